@@ -1,0 +1,145 @@
+"""Algorithm 1 of Cao et al.: learning representative samples and a mixture of projections together, by EM."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from app.sets.joint_model import JointSpace, Variant
+from app.sets.pair_hull import pair_coefficients
+from app.sets.random_features import RandomFeatures
+from app.sets.scan import chunks
+from app.sets.training_pairs import TrainingPairs, sample_pairs
+from app.sets.types import Floats, Mask
+
+__all__ = ["JointSpace", "Variant", "train_joint_space"]
+
+MAX_DIMENSIONS = 300
+_KEPT_SHARE = 0.75  # of the features, at most: keeping them all would only rotate the space
+_TINY = 1e-12
+
+
+def train_joint_space(
+    subjects: Sequence[Sequence[Floats]],
+    *,
+    variant: Variant,
+    penalty: float = 0.01,
+    components: int = 3,
+    dimensions: int | None = None,
+    iterations: int = 2,
+    random_features: int = 1500,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+) -> JointSpace:
+    """Train on each subject's sets of (n_frames, dim) frames. Raises ValueError for fewer than two subjects.
+
+    `rsfl` works on random Fourier features, `lsfl` on the frames themselves, and `fl` on each set's mean.
+    `progress` is called with the share of the work done, ending at 1.
+    """
+    rng = np.random.default_rng(seed)
+    training = sample_pairs(subjects, rng)
+    features = RandomFeatures.draw(training.frames, random_features, rng) if variant == "rsfl" else None
+    points = training.frames if features is None else features(training.frames)
+    size = points.shape[1]
+    dimensions = min(size, dimensions or max(1, min(MAX_DIMENSIONS, int(_KEPT_SHARE * size))))
+
+    # Every scatter matrix lies in the span of the frames. With few frames, work there, beside as many directions
+    # outside it as a projection could need: their eigenvalue is 0, and subjects enrolled later do vary along them.
+    basis = None
+    if len(points) + dimensions < size:
+        spare = rng.standard_normal((size, dimensions), dtype=np.float32)
+        basis = np.linalg.qr(np.hstack([points.T, spare]))[0]
+        points = points @ basis
+    span = points.shape[1] if basis is None else len(points)
+    learner = _Learner(training, np.ascontiguousarray(points[:, :span]), None if variant == "fl" else penalty)
+
+    shares = _random_shares(training.same, components, rng)
+    coefficients = [learner.coefficients(learner.points)] * components
+    projections: list[Floats] = []
+    for iteration in range(iterations + 1):
+        if iteration:
+            projected = [learner.points @ projection[:span] for projection in projections]
+            coefficients = [learner.coefficients(rows) for rows in projected]
+            distances = np.array([learner.distances(*both) for both in zip(projected, coefficients, strict=True)])
+            shares = _posteriors(distances, training.same, shares.mean(axis=1))
+        projections = []
+        for own_coefficients, own_shares in zip(coefficients, shares, strict=True):
+            contrast = learner.contrast(own_coefficients, own_shares)
+            projections.append(_leading_directions(contrast, dimensions, spare=points.shape[1] - span))
+            if progress is not None:
+                progress((iteration * components + len(projections)) / ((iterations + 1) * components))
+
+    stacked = np.hstack(projections)
+    return JointSpace(variant, stacked if basis is None else basis @ stacked, shares.mean(axis=1), penalty, features)
+
+
+class _Learner:
+    """The per-pair work, in batches. With no penalty, sets are represented by their means."""
+
+    def __init__(self, training: TrainingPairs, points: Floats, penalty: float | None) -> None:
+        self.points, self._same, self._penalty = points, training.same, penalty
+        self._sizes = training.sizes[training.pairs]
+        self._rows = training.sets[training.pairs]  # (n_pairs, 2, size)
+
+    def coefficients(self, points: Floats) -> Floats:
+        """(n_pairs, 2, size): how each pair's two representative samples mix their frames (Eqs. 5 to 7)."""
+        if self._penalty is None:
+            sizes = self._sizes[..., None]
+            return ((np.arange(self._rows.shape[2]) < sizes) / sizes).astype(np.float32)
+        coefficients = np.empty(self._rows.shape, np.float32)
+        for chunk in chunks(len(self._rows), self._rows[0].size * points.shape[1]):
+            left, right = points[self._rows[chunk, 0]], points[self._rows[chunk, 1]]
+            coefficients[chunk, 0], coefficients[chunk, 1] = pair_coefficients(left, right, penalty=self._penalty)
+        return coefficients
+
+    def distances(self, points: Floats, coefficients: Floats) -> Floats:
+        """Eq. 11, per pair."""
+        parts = (self._differences(points, coefficients, chunk) for chunk in self._chunks(points))
+        return np.concatenate([np.vecdot(part, part) for part in parts], dtype=np.float64)
+
+    def contrast(self, coefficients: Floats, shares: Floats) -> Floats:
+        """Eqs. 14 and 15: the weighted scatter between subjects less that within them, before projection."""
+        totals = np.where(self._same, -shares[self._same].sum() - _TINY, shares[~self._same].sum() + _TINY)
+        weights = (shares / totals).astype(np.float32)
+        contrast = np.zeros((self.points.shape[1],) * 2, np.float32)
+        for chunk in self._chunks(self.points):
+            differences = self._differences(self.points, coefficients, chunk)
+            contrast += (differences.T * weights[chunk]) @ differences
+        return contrast
+
+    def _chunks(self, points: Floats) -> list[slice]:
+        return list(chunks(len(self._rows), points.shape[1]))
+
+    def _differences(self, points: Floats, coefficients: Floats, chunk: slice) -> Floats:
+        rows = self._rows[chunk]
+        signed = coefficients[chunk] * np.array([[1], [-1]], np.float32)
+        differences = np.empty((len(rows), points.shape[1]), np.float32)
+        for part in chunks(len(rows), rows[0].size * points.shape[1], 1 << 17):
+            flat = rows[part].reshape(-1, rows[0].size)
+            differences[part] = (signed[part].reshape(len(flat), 1, -1) @ points[flat])[:, 0]
+        return differences
+
+
+def _random_shares(same: Mask, components: int, rng: np.random.Generator) -> Floats:
+    """(components, n_pairs): the pairs of each kind dealt evenly among the components, or shared if too few."""
+    shares = np.full((components, len(same)), 1 / components)
+    for kind in (same, ~same):
+        if kind.sum() >= components:
+            shares[:, kind] = np.arange(components)[:, None] == rng.permutation(int(kind.sum())) % components
+    return shares
+
+
+def _posteriors(distances: Floats, same: Mask, priors: Floats) -> Floats:
+    """Eq. 12 for (components, n_pairs) distances, with Eq. 10 centred between the two kinds of pair and scaled."""
+    middle = np.mean([distances[:, kind].mean(axis=1) for kind in (same, ~same) if kind.any()], axis=0)
+    margins = (distances - middle[:, None]) / (distances.std(axis=1, keepdims=True) + _TINY)
+    joint = priors[:, None] * np.exp(-np.logaddexp(0, np.where(same, margins, -margins))) + _TINY
+    posteriors: Floats = joint / joint.sum(axis=0)
+    return posteriors
+
+
+def _leading_directions(contrast: Floats, count: int, *, spare: int) -> Floats:
+    """The top `count` eigenvectors of `contrast`, extended by `spare` dimensions in which it is zero."""
+    values, vectors = np.linalg.eigh(contrast)
+    extended = np.eye(len(contrast) + spare, dtype=np.float32)
+    extended[: len(contrast), : len(contrast)] = vectors
+    return extended[:, np.argsort(-np.pad(values, (0, spare)), kind="stable")[:count]]

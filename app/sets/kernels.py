@@ -1,0 +1,27 @@
+"""The kernels of KCH-ISCRC."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.sets.types import Floats
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """exp(-|x - y|^2 / (2 delta^2)), or x . y, which ignores delta."""
+
+    kind: Literal["gaussian", "linear"] = "gaussian"
+    delta: float = 5.0
+
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        """The (n_left, n_right) kernel matrix of two sets of rows, in their own precision."""
+        values: Floats = left @ right.T
+        if self.kind == "gaussian":
+            values -= 0.5 * np.vecdot(left, left)[:, None]
+            values -= 0.5 * np.vecdot(right, right)
+            np.minimum(values, 0, out=values)
+            values /= self.delta**2
+            np.exp(values, out=values)
+        return values
