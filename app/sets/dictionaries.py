@@ -6,8 +6,8 @@ import numpy as np
 
 from app.sets.types import Floats, unit_rows
 
-_ROUNDS = 10
-_SPARSITY_PENALTY = 0.05  # metaface: the weight of |codes|_1 against the squared error
+_ROUNDS = 3  # more take longer and identify no better
+_SPARSITY_PENALTY = 0.2  # metaface: the weight of |codes|_1; with much less, atoms drift away from the faces
 _CODING_STEPS = 30  # metaface: proximal steps per round, each round starting from the last one's codes
 _ATOMS_PER_FRAME = 3  # K-SVD
 _NEGLIGIBLE = 1e-6

@@ -44,7 +44,7 @@ class JointSpace:
         if self.variant != "fl":
             return solve_in_spaces(projected, query, spaces, penalty=self.penalty, top=top)
         sizes = np.diff(projected.offsets)
-        means: Floats = per_subject(np.add, projected.atoms, projected) / sizes[:, None].astype(np.float32)
+        means = (per_subject(np.add, projected.atoms, projected) / sizes[:, None]).astype(np.float32)
         centres = Dictionary(means, np.arange(len(means) + 1))
         solution = solve_in_spaces(centres, query.mean(axis=0, keepdims=True), spaces, penalty=self.penalty, top=top)
         return replace(solution, weights=np.full(len(frames), 1 / len(frames)), codes=np.repeat(1 / sizes, sizes))

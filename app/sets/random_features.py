@@ -25,6 +25,11 @@ class RandomFeatures:
         frequencies = rng.standard_normal((frames.shape[1], count), dtype=np.float32) / bandwidth
         return cls(frequencies, rng.uniform(0, 2 * np.pi, count).astype(np.float32))
 
+    @property
+    def shrinkage(self) -> float:
+        """The factor on small squared distances: one over the squared bandwidth."""
+        return float(np.mean(self.frequencies**2))
+
     def __call__(self, rows: Floats) -> Floats:
         """(n, dim) to (n, count), scaled so that rows keep about unit length."""
         features: Floats = np.cos(rows @ self.frequencies + self.phases) * (2 / len(self.phases)) ** 0.5

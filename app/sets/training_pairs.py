@@ -10,8 +10,8 @@ from app.sets.types import Floats, Indices, Mask
 
 _MAX_SUBJECTS = 1000
 _MAX_SETS = 5  # per subject
-_MAX_FRAMES = 10  # per set
-_RIVALS = 10  # sets of other subjects paired with each set
+_MAX_FRAMES = 20  # per set
+_RIVALS = 20  # sets of other subjects paired with each set
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def sample_pairs(subjects: Sequence[Sequence[Floats]], rng: np.random.Generator)
     # Subjects with several frames come first, as only they show what varies within a person.
     chosen = np.lexsort((rng.random(len(counts)), counts < 2))
     chosen = np.sort(chosen[counts[chosen] > 0][:_MAX_SUBJECTS])
-    grouped = [_training_sets(subjects[index], rng) for index in chosen]
+    grouped = [_training_sets(subjects[index]) for index in chosen]
     sets = [frames for group in grouped for frames in group]
 
     per_subject = np.array([len(group) for group in grouped])
@@ -51,7 +51,7 @@ def sample_pairs(subjects: Sequence[Sequence[Floats]], rng: np.random.Generator)
     )
 
 
-def _training_sets(enrolled: Sequence[Floats], rng: np.random.Generator) -> list[Floats]:
+def _training_sets(enrolled: Sequence[Floats]) -> list[Floats]:
     """One subject's sets, thinned evenly. A single set is split in two, and too many are merged."""
     sets = [frames for frames in enrolled if len(frames)]
     if len(sets) == 1 and len(sets[0]) > 1:
