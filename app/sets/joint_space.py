@@ -7,14 +7,16 @@ import numpy as np
 from app.sets.joint_model import JointSpace, Variant
 from app.sets.pair_hull import pair_coefficients
 from app.sets.random_features import RandomFeatures
-from app.sets.scan import chunks
+from app.sets.scan import CACHED_VALUES, CHUNK_VALUES, chunks
 from app.sets.training_pairs import TrainingPairs, sample_pairs
-from app.sets.types import Floats, Mask
+from app.sets.types import Floats, Indices, Mask
 
 __all__ = ["JointSpace", "Variant", "train_joint_space"]
 
 MAX_DIMENSIONS = 300
 _KEPT_SHARE = 0.75  # of the features, at most: keeping them all would only rotate the space
+# Lighting and pose move pairs of either kind alike, so in Eq. 14 they would cancel, and be kept or dropped by chance.
+_WITHIN_WEIGHT = 8.0
 _TINY = 1e-12
 
 
@@ -39,6 +41,8 @@ def train_joint_space(
     training = sample_pairs(subjects, rng)
     features = RandomFeatures.draw(training.frames, random_features, rng) if variant == "rsfl" else None
     points = training.frames if features is None else features(training.frames)
+    if features is not None:
+        penalty *= features.shrinkage  # so that it holds the hulls as tightly as it would among the frames themselves
     size = points.shape[1]
     dimensions = min(size, dimensions or max(1, min(MAX_DIMENSIONS, int(_KEPT_SHARE * size))))
 
@@ -93,29 +97,31 @@ class _Learner:
 
     def distances(self, points: Floats, coefficients: Floats) -> Floats:
         """Eq. 11, per pair."""
-        parts = (self._differences(points, coefficients, chunk) for chunk in self._chunks(points))
+        pairs = np.arange(len(self._rows))
+        parts = (self._differences(points, coefficients, pairs[chunk]) for chunk in chunks(len(pairs), points.shape[1]))
         return np.concatenate([np.vecdot(part, part) for part in parts], dtype=np.float64)
 
     def contrast(self, coefficients: Floats, shares: Floats) -> Floats:
         """Eqs. 14 and 15: the weighted scatter between subjects less that within them, before projection."""
-        totals = np.where(self._same, -shares[self._same].sum() - _TINY, shares[~self._same].sum() + _TINY)
-        weights = (shares / totals).astype(np.float32)
-        contrast = np.zeros((self.points.shape[1],) * 2, np.float32)
-        for chunk in self._chunks(self.points):
-            differences = self._differences(self.points, coefficients, chunk)
-            contrast += (differences.T * weights[chunk]) @ differences
-        return contrast
+        between, within = (self._scatter(coefficients, shares * kind) for kind in (~self._same, self._same))
+        return between - _WITHIN_WEIGHT * within
 
-    def _chunks(self, points: Floats) -> list[slice]:
-        return list(chunks(len(self._rows), points.shape[1]))
+    def _scatter(self, coefficients: Floats, shares: Floats) -> Floats:
+        scatter = np.zeros((self.points.shape[1],) * 2, np.float32)
+        pairs = np.flatnonzero(shares)
+        scales = np.sqrt(shares / (shares.sum() + _TINY)).astype(np.float32)
+        for chunk in chunks(len(pairs), len(scatter), 4 * CHUNK_VALUES):
+            differences = self._differences(self.points, coefficients, pairs[chunk]) * scales[pairs[chunk], None]
+            scatter += differences.T @ differences
+        return scatter
 
-    def _differences(self, points: Floats, coefficients: Floats, chunk: slice) -> Floats:
-        rows = self._rows[chunk]
-        signed = coefficients[chunk] * np.array([[1], [-1]], np.float32)
-        differences = np.empty((len(rows), points.shape[1]), np.float32)
-        for part in chunks(len(rows), rows[0].size * points.shape[1], 1 << 17):
-            flat = rows[part].reshape(-1, rows[0].size)
-            differences[part] = (signed[part].reshape(len(flat), 1, -1) @ points[flat])[:, 0]
+    def _differences(self, points: Floats, coefficients: Floats, pairs: Indices) -> Floats:
+        """Each pair's first representative sample less its second."""
+        rows = self._rows[pairs].reshape(len(pairs), -1)
+        signed = (coefficients[pairs] * np.array([[1], [-1]], np.float32)).reshape(len(pairs), 1, -1)
+        differences = np.empty((len(pairs), points.shape[1]), np.float32)
+        for chunk in chunks(len(pairs), rows.shape[1] * points.shape[1], CACHED_VALUES):
+            differences[chunk] = (signed[chunk] @ points[rows[chunk]])[:, 0]
         return differences
 
 

@@ -50,6 +50,9 @@ class _CappedSimplices:
     def appeal(self, products: Floats) -> Floats:
         return products
 
+    def level(self, products: Floats) -> float:
+        return float(products.min())
+
     def slopes(self, x: Floats, gradient: Floats) -> Slopes:
         can_fall, can_rise = x > 0, x < self.cap
         reduced = gradient.copy()

@@ -15,6 +15,11 @@ class Kernel:
     kind: Literal["gaussian", "linear"] = "gaussian"
     delta: float = 5.0
 
+    @property
+    def steepness(self) -> float:
+        """The most that the kernel changes with the product of two unit rows."""
+        return 1 / self.delta**2 if self.kind == "gaussian" else 1.0
+
     def __call__(self, left: Floats, right: Floats) -> Floats:
         """The (n_left, n_right) kernel matrix of two sets of rows, in their own precision."""
         values: Floats = left @ right.T
@@ -22,6 +27,13 @@ class Kernel:
             values -= 0.5 * np.vecdot(left, left)[:, None]
             values -= 0.5 * np.vecdot(right, right)
             np.minimum(values, 0, out=values)
-            values /= self.delta**2
+            values *= self.steepness
             np.exp(values, out=values)
         return values
+
+    def mixture(self, left: Floats, right: Floats, weights: Floats) -> Floats:
+        """self(left, right) @ weights."""
+        return left @ (weights @ right) if self.kind == "linear" else self(left, right) @ weights
+
+
+LINEAR = Kernel("linear")

@@ -1,7 +1,7 @@
 """Cholesky factors through LAPACK directly: scipy's checked wrappers cost more than our small systems do."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from app.sets.types import Floats
 
@@ -32,6 +32,11 @@ class Cholesky:
 
     def solve(self, columns: Floats) -> Floats:
         return self.backward(self.forward(columns))
+
+    def quadratic(self, vector: Floats) -> float:
+        """vector' L L' vector."""
+        image = blas.dtrmv(self._lower, vector, lower=1, trans=1)
+        return float(image @ image)
 
     def _substitute(self, columns: Floats, *, transposed: bool) -> Floats:
         if not columns.size:

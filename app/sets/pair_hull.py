@@ -10,7 +10,7 @@ import numpy as np
 
 from app.sets.linalg import Cholesky
 from app.sets.ranking import by_residual, largest
-from app.sets.scan import HUGE_VALUES, chunks, per_subject
+from app.sets.scan import CACHED_VALUES, HUGE_VALUES, chunks, per_subject
 from app.sets.types import Dictionary, Floats, Solution
 
 _SPARE_FINALISTS = 32  # rescored beyond `top`, to absorb float32 rounding and ties
@@ -115,7 +115,7 @@ def _measure(
     sizes = np.diff(dictionary.offsets)
     for size in np.flatnonzero(np.bincount(sizes)):
         subjects = np.flatnonzero(sizes == size)
-        for chunk in chunks(len(subjects), int(size) * dictionary.atoms.shape[1], 1 << 18):
+        for chunk in chunks(len(subjects), int(size) * dictionary.atoms.shape[1], CACHED_VALUES):
             rows = dictionary.offsets[subjects[chunk], None] + np.arange(size)
             atoms = dictionary.atoms[rows].astype(precision, copy=False)
             for hull in hulls:

@@ -6,24 +6,16 @@ import numpy as np
 
 from app.sets.types import Dictionary, Floats, Indices
 
-CACHED_VALUES = 1 << 16  # a block that stays in a core's own cache
+CACHED_VALUES = 1 << 17  # a block that stays in a core's own cache
 CHUNK_VALUES = 1 << 20  # a block worth one temporary array
 HUGE_VALUES = 1 << 22  # beyond this a dictionary is scanned in float32
+SCAN_ERROR = 2e-6  # allowed for in a float32 product of unit vectors
 
 
 def chunks(count: int, width: int, values: int = CHUNK_VALUES) -> Iterator[slice]:
     """Cut `count` items of `width` values each into runs of about `values` values."""
     step = max(1, values // max(1, width))
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
-
-
-def correlate(atoms: Floats, directions: Floats) -> Floats:
-    """directions @ atoms.T in the atoms' precision, reading the atoms from memory once for a few directions."""
-    directions = directions.astype(atoms.dtype)
-    products = np.empty((len(directions), len(atoms)), atoms.dtype)
-    for block in chunks(len(atoms), atoms.shape[1], CACHED_VALUES):
-        np.matmul(directions, atoms[block].T, out=products[:, block])
-    return products
 
 
 def per_subject(reduction: np.ufunc, values: Floats, dictionary: Dictionary) -> Floats:

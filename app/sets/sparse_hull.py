@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.sets.active_set import Slopes
-from app.sets.kernels import Kernel
+from app.sets.kernels import LINEAR
 from app.sets.types import Dictionary, Floats, Indices, Solution
 from app.sets.working_set import fit_hull, rank_fit
-
-_LINEAR = Kernel("linear")
 
 
 def solve_sparse_hull(dictionary: Dictionary, frames: Floats, *, lambda1: float, lambda2: float, top: int) -> Solution:
@@ -17,9 +15,9 @@ def solve_sparse_hull(dictionary: Dictionary, frames: Floats, *, lambda1: float,
 
     def block(_subject: int, rows: Indices) -> Floats:
         atoms = dictionary.atoms[rows].astype(np.float64)
-        return _LINEAR(atoms, atoms)
+        return LINEAR(atoms, atoms)
 
-    fit = fit_hull(dictionary.atoms, frames, _LINEAR, _Lasso(len(frames), lambda1, lambda2))
+    fit = fit_hull(dictionary.atoms, frames, LINEAR, _Lasso(len(frames), lambda1, lambda2))
     return rank_fit(dictionary, fit, block, top)
 
 
@@ -42,6 +40,9 @@ class _Lasso:
 
     def appeal(self, products: Floats) -> Floats:
         return np.abs(products)
+
+    def level(self, products: Floats) -> float:
+        return self.lambda2 / 2
 
     def slopes(self, x: Floats, gradient: Floats) -> Slopes:
         penalties = np.full(len(x), self.lambda2, dtype=np.float64)

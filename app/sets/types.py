@@ -41,7 +41,9 @@ class Solution:
     subjects: Indices  # (top,) positions in the dictionary
     residuals: Floats  # (top,)
     weights: Floats  # (n_frames,) the query's hull coefficients, which sum to 1
-    codes: Floats  # (n_atoms,) the gallery's coefficients
+    codes: (
+        Floats  # (n_atoms,) the gallery's coefficients (of a huge gallery, RidgeHull gives the ranked subjects' only)
+    )
     energy: float  # squared length of the query's hull point, in the space where residuals are measured
     converged: bool = True
     iterations: int = 0
