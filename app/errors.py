@@ -1,0 +1,39 @@
+"""Failures that a caller can act on. Each has a stable code and a message that says what to do next.
+
+ServiceError
+├── Invalid         the request can never work as it stands
+├── TooLarge        it is past a stated limit
+├── Unauthorized    no valid key
+├── Forbidden       the key may not do this
+├── NotFound
+├── Conflict        it clashes with what is stored
+└── Unavailable     it may work later
+"""
+
+
+class ServiceError(Exception):
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.code = code
+        self.details = details
+
+
+class Invalid(ServiceError): ...
+
+
+class TooLarge(ServiceError): ...
+
+
+class Unauthorized(ServiceError): ...
+
+
+class Forbidden(ServiceError): ...
+
+
+class NotFound(ServiceError): ...
+
+
+class Conflict(ServiceError): ...
+
+
+class Unavailable(ServiceError): ...

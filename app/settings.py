@@ -1,0 +1,47 @@
+"""Every setting, read from FACEHULL_* environment variables."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="FACEHULL_", env_ignore_empty=True, hide_input_in_errors=True)
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("facehull"))
+    database_url: SecretStr | None = None
+    model_dir: Path | None = None
+    api_key: SecretStr | None = None
+    url: str | None = None  # where the CLI finds the server
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(1, ge=1)
+    device: str = "CPU"
+    threads: int | None = Field(None, ge=1)  # per worker; by default its share of the cores
+    queue_length: int = Field(128, ge=0)
+    max_streams: int = Field(32, ge=0)
+    audit_days: float = Field(365, gt=0)
+    recorder_routes: bool = True
+    keyless_gallery: str | None = None  # for recorders that cannot send a key
+
+    @property
+    def database(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value()
+        return f"sqlite:///{self.data_dir.resolve() / 'facehull.db'}"
+
+    @property
+    def models(self) -> Path:
+        return self.model_dir or self.data_dir / "models"
+
+    @property
+    def owner_key_file(self) -> Path:
+        return self.data_dir / "admin.key"
+
+    @property
+    def address_file(self) -> Path:
+        """A running server writes its address here, for the CLI."""
+        return self.data_dir / "server.url"

@@ -1,0 +1,1 @@
+"""From bytes to feature vectors: decoding, detection, tracking, alignment and features."""

@@ -1,0 +1,114 @@
+"""Features from a neural embedder: SFace, or the user's own ArcFace-style model."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from app.errors import Unavailable
+from app.vision import quality
+from app.vision.alignment import SIDE, aligned, source_span
+from app.vision.detections import Detection, prominence
+from app.vision.faces import Face, vectors_of
+from app.vision.finder import Finder
+from app.vision.frames import Floats, Pixels
+from app.vision.model_files import MANIFEST, SFACE, sha256_of, verified_path
+from app.vision.quantize import quantize_pointwise
+from app.vision.runtime import Runtime, Session
+
+SFACE_CENTRE = Path(__file__).with_name("sface_centre.json")
+
+_BATCH = 8
+_SMALL_VIEW_SIDES = (18, 26)
+
+
+class Manifest(BaseModel):
+    """Describes a user's embedder, which takes aligned 112x112 faces as (value - mean) / scale."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    file: str = "model.onnx"
+    channels: Literal["rgb", "bgr"] = "rgb"
+    mean: float = 127.5
+    scale: float = Field(127.5, gt=0)
+
+
+class DeepExtractor:
+    """`centre` is what the embeddings of all faces share. Left in, it makes any two blurred faces look alike."""
+
+    tells_people_apart = True
+    faces_per_person = 12
+
+    def __init__(
+        self,
+        finder: Finder,
+        session: Session,
+        model_hash: str,
+        centre: Floats | float = 0.0,
+        grade: Callable[[Floats, Floats], Floats] = lambda clarities, _lengths: clarities,
+    ) -> None:
+        self._finder, self._session, self._centre, self._grade = finder, session, centre, grade
+        self.model_hash: str | None = model_hash
+        self.dimension = self._run([np.zeros((SIDE, SIDE, 3), np.uint8)])[0].shape[1]
+
+    def find(self, pixels: Pixels, *, declared_crop: bool) -> list[Detection]:
+        found = self._finder.find(pixels)
+        return [max(found, key=lambda face: prominence(face, pixels))] if declared_crop and found else found
+
+    def embed(self, faces: list[Face]) -> None:
+        if not faces:
+            return
+        for face in faces:
+            face.detection = self._finder.refine(face.patch, face.detection)
+        crops = [aligned(face.patch, face.detection) for face in faces]
+        vectors, lengths = self._run(crops)
+        clarities = [quality.clarity(crop, source_span(f.detection)) for crop, f in zip(crops, faces, strict=True)]
+        for face, vector, grade in zip(faces, vectors, self._grade(np.array(clarities), lengths), strict=True):
+            face.vector, face.quality = vector, float(grade)
+
+    def enrolment_views(self, faces: list[Face]) -> Floats:
+        """A distant face embeds nearer to a small copy of the enrolled photo than to the photo."""
+        crops = [aligned(face.patch, face.detection) for face in faces]
+        copies = [self._run([_as_from_afar(crop, side) for crop in crops])[0] for side in _SMALL_VIEW_SIDES]
+        return np.stack([vectors_of(faces), *copies], axis=1)
+
+    def _run(self, crops: list[Pixels]) -> tuple[Floats, Floats]:
+        batches = [np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
+        raw = np.concatenate([self._session.run(batch)[0].reshape(len(batch), -1) for batch in batches])
+        lengths = np.maximum(np.linalg.norm(raw, axis=1), 1e-12)
+        centred = raw / lengths[:, None] - self._centre
+        return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12), lengths
+
+
+def _as_from_afar(crop: Pixels, side: int) -> Pixels:
+    small = cv2.GaussianBlur(cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA), (0, 0), 0.45)
+    compressed = cv2.imdecode(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 60])[1], cv2.IMREAD_COLOR)
+    return np.asarray(cv2.resize(np.asarray(compressed), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
+
+
+def load_sface(folder: Path, finder: Finder, runtime: Runtime, *, centred: bool = True) -> DeepExtractor:
+    graph = runtime.read(verified_path(SFACE, folder))
+    graph.reshape([-1, 3, SIDE, SIDE])
+    if runtime.has_fast_int8:
+        quantize_pointwise(graph)
+    centre = np.array(json.loads(SFACE_CENTRE.read_text()), np.float32) if centred else 0.0
+    return DeepExtractor(finder, runtime.compile(graph), SFACE.sha256, centre, quality.with_sface_length)
+
+
+def load_custom(folder: Path, finder: Finder, runtime: Runtime) -> DeepExtractor:
+    try:
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_text(encoding="utf-8-sig"))
+        graph = runtime.read(folder / manifest.file)
+        graph.reshape([-1, 3, SIDE, SIDE])
+        session = runtime.compile(graph, bgr=manifest.channels == "bgr", mean=manifest.mean, scale=manifest.scale)
+        return DeepExtractor(finder, session, sha256_of(folder / manifest.file))
+    except (OSError, ValidationError, UnicodeDecodeError) as error:
+        problem = f"{folder.name}/{MANIFEST} is missing or is not a valid manifest"
+        raise Unavailable("model_missing", f"{problem}. See docs/models.md.") from error
+    except RuntimeError as error:
+        problem = f"{folder.name}/{manifest.file} is missing, or does not take batches of 3x{SIDE}x{SIDE} faces"
+        raise Unavailable("model_missing", f"{problem}. See docs/models.md.") from error

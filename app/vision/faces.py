@@ -1,0 +1,73 @@
+"""A face cut from its frame, so that the frame can be let go."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from app.vision.detections import Detection, resized
+from app.vision.frames import Floats, Picture, Pixels, Place
+
+Box = tuple[int, int, int, int]
+
+_MARGIN = 0.35  # of the face's size, on each side: enough to align it, and to detect it again
+_KEPT_SIZE = 128
+_LOOK_SIDE = 16
+
+
+@dataclass(eq=False)
+class Sighting:
+    step: int  # the frame's position among all frames of the request
+    place: Place
+    box: Box  # in the upright image
+    until: Place  # the last of the skipped frames that followed, in which the person is taken to have stayed
+
+
+@dataclass(eq=False)
+class Face:
+    sighting: Sighting
+    patch: Pixels
+    detection: Detection  # within the patch
+    vector: Floats | None = None  # unit length, once embedded
+    quality: float = 1.0  # once embedded: the cosine to expect between the vector and the person's own
+
+    @classmethod
+    def cut(cls, picture: Picture, detection: Detection, step: int, place: Place) -> "Face":
+        extent = np.array(picture.pixels.shape[1::-1])
+        corner, far_corner = detection.box[:2], detection.box[:2] + detection.box[2:]
+        start = np.clip(corner - _MARGIN * detection.size, 0, extent - 1).astype(int)
+        stop = np.clip(np.ceil(far_corner + _MARGIN * detection.size), start + 1, extent).astype(int)
+        scale = min(1.0, _KEPT_SIZE / max(detection.size, detection.box[2:].max() / 2))
+        patch = resized(picture.pixels[start[1] : stop[1], start[0] : stop[0]], scale).copy()
+        (left, top), (right, bottom) = (np.clip([corner, far_corner], 0, extent) * picture.scale).round().astype(int)
+        box = int(left), int(top), int(right - left), int(bottom - top)
+        return cls(Sighting(step, place, box, place), patch, detection.moved(scale, -start * scale))
+
+    def release(self) -> None:
+        """Let an embedded face's picture go."""
+        _ = self.look
+        self.patch = self.patch[:0].copy()
+
+    @cached_property
+    def look(self) -> Floats:
+        """A thumbnail as a unit vector: alike in neighbouring frames, and far cheaper than an embedding."""
+        x, y, width, height = self.detection.box
+        region = self.patch[max(0, int(y)) : int(y + height) + 1, max(0, int(x)) : int(x + width) + 1]
+        thumbnail = cv2.resize(region if region.size else self.patch, (_LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+        centred: Floats = (thumbnail - thumbnail.mean(axis=(0, 1))).ravel()
+        return centred / max(float(np.linalg.norm(centred)), 1e-6)
+
+    @cached_property
+    def promise(self) -> float:
+        """How well the face is likely to embed, from 0 to 1: large and surely detected is best."""
+        return self.detection.confidence**4 * math.sqrt(min(1.0, self.detection.size / 64))
+
+
+def vectors_of(faces: list[Face]) -> Floats:
+    return np.array([face.vector for face in faces])
+
+
+def qualities_of(faces: list[Face]) -> Floats:
+    return np.array([face.quality for face in faces])

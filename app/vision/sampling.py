@@ -1,0 +1,67 @@
+"""Chooses the frames that are worth a detector's time."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from app.vision.faces import Box
+from app.vision.frames import PREVIEW_STEP, Frame, Pixels
+
+VISIBLE_S = 0.5  # a frame is considered in every stretch this long
+
+_CHANGED_LEVELS = 24
+_NEW_FACE_CELLS = 2  # a 12-pixel face changes about this many cells of a preview
+_MOVED_SHARE = 0.4  # of a known face's cells
+_CUT_SHARE = 0.5  # of all cells
+
+
+class Sampler:
+    """Passes on a frame when the scene has changed since the last one, or `patience` frames have gone by."""
+
+    def __init__(self, patience: float, *, interval_s: float = VISIBLE_S) -> None:
+        self._patience = patience
+        self._interval_s = interval_s
+        self._waited = 0
+        self._considered_at = self._previous_at = -np.inf
+        self._examined: Pixels | None = None
+        self.cut = False  # whether the frame last passed on began a new shot
+
+    def wants(self, frame: Frame, known_faces: Iterable[Box]) -> bool:
+        self._waited += 1
+        overdue = self._waited >= self._patience
+        if not self._is_due(frame.place.time_s) and not overdue:
+            return False
+        preview = frame.preview()
+        if self._examined is None or self._examined.shape != preview.shape:
+            self.cut = True
+        else:
+            changed = cv2.absdiff(preview, self._examined) > _CHANGED_LEVELS
+            self.cut = bool(changed.mean() > _CUT_SHARE)
+            if not overdue and not _shows_news(changed, known_faces):
+                return False
+        self._examined, self._waited = preview, 0
+        return True
+
+    def _is_due(self, time_s: float | None) -> bool:
+        """Due when waiting for the next frame could let someone come and go unseen."""
+        if time_s is None:
+            return True
+        period_s, self._previous_at = time_s - self._previous_at, time_s
+        if time_s + period_s - self._considered_at <= self._interval_s:
+            return False
+        self._considered_at = time_s
+        return True
+
+
+def _shows_news(changed: "np.ndarray[tuple[int, ...], np.dtype[np.bool]]", known_faces: Iterable[Box]) -> bool:
+    elsewhere = changed.copy()
+    for box in known_faces:
+        x, y, width, height = (side / PREVIEW_STEP for side in box)
+        face = changed[int(y) : int(y + height) + 1, int(x) : int(x + width) + 1]
+        if not face.size or face.mean() > _MOVED_SHARE:
+            return True
+        # A head's own hair and neck move with it.
+        rows = slice(max(0, int(y - height / 2)), int(y + 1.5 * height) + 1)
+        elsewhere[rows, max(0, int(x - width / 2)) : int(x + 1.5 * width) + 1] = False
+    return int(elsewhere.sum()) >= _NEW_FACE_CELLS

@@ -1,0 +1,225 @@
+"""The one path from frames to people: sample, detect, track, select, embed, merge, drop strays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import BinaryIO
+
+import numpy as np
+
+from app import limits
+from app.errors import Invalid, TooLarge
+from app.metrics import STAGE
+from app.vision.detections import Detection, overlap, prominence
+from app.vision.extractor import Extractor
+from app.vision.faces import Box, Face
+from app.vision.frames import Frame, Picture, Place, Undecodable
+from app.vision.grouping import join_by_likeness, join_by_ties, strays
+from app.vision.media import Rejection, Source, open_sources
+from app.vision.people import Person
+from app.vision.sampling import Sampler
+from app.vision.tracking import Link, Track, link_faces
+
+_FEW_STILLS = 12  # up to this many are each examined and embedded
+_STILLS_PATIENCE = 8
+_THOROUGH_FACES = 500
+_SURE_FACE = 0.75  # a less confident detection starts no track, unless it is a still's only face
+_LONE_FACE = 0.65  # below this, one detection alone is as likely an object
+_DOMINANT = 2.0  # how much more prominent than the next a portrait's face is
+_TRACK_MEMORY = 4  # sampled frames
+_UNGROUPED = 32
+_RESTING_STEPS = 300
+_ONE_SET = 0  # the tie between portraits
+
+
+@dataclass(frozen=True)
+class Options:
+    declared_crops: bool = False
+    rotation: int = 0
+    thorough: bool = False  # examine and embed every frame
+    enrolling: bool = False
+    box: Box | None = None  # take only the face here
+
+
+class Survey:
+    """The people seen so far in one request or stream."""
+
+    def __init__(self, extractor: Extractor, options: Options, room: int | None = None) -> None:
+        self.extractor = extractor
+        self.options = options
+        self.people: list[Person] = []
+        self.rejected: list[Rejection] = []
+        self.tracks: list[Track] = []
+        self.frames = self.examined = self.embedded = 0
+        self._room = room or extractor.faces_per_person
+        self._ties = count(_ONE_SET + 1)
+
+    def watch(self, frame: Frame, sampler: Sampler | None) -> bool:
+        """Take the next frame, and say whether it was examined. Without a sampler, each stands alone."""
+        present = [track for track in self.tracks if not track.missed]
+        if sampler and not sampler.wants(frame, (track.last.sighting.box for track in present)):
+            self.frames += 1
+            for track in present:
+                track.person.current.seen += 1
+                track.last.sighting.until = frame.place
+            return False
+        with STAGE.labels("decode").time():
+            picture = frame.picture()
+        self.frames += 1
+        self.examined += 1
+        if sampler and sampler.cut:
+            self.tracks = []
+        detections = self._detect(picture)
+        self._follow(picture, detections, frame.place, trusting=sampler is not None)
+        if frame.place.time_s is None and all(track.missed for track in self.tracks):
+            self.rejected.append(Rejection(frame.place, "no_face"))
+        if sum(not person.faces for person in self.people) >= _UNGROUPED:
+            self.group()
+        return True
+
+    def _detect(self, picture: Picture) -> list[Detection]:
+        with STAGE.labels("detect").time():
+            found = self.extractor.find(picture.pixels, declared_crop=self.options.declared_crops)
+        if self.options.box:
+            chosen = np.array(self.options.box) / picture.scale
+            found = [face for face in found if overlap(face.box, chosen) > 0.5]
+        if len(found) > limits.FACES_PER_FRAME:
+            raise TooLarge("too_many_faces", f"A frame shows over {limits.FACES_PER_FRAME} faces. Crop it.")
+        return found
+
+    def _follow(self, picture: Picture, detections: list[Detection], place: Place, *, trusting: bool) -> None:
+        faces = {Face.cut(picture, one, self.frames, place): prominence(one, picture.pixels) for one in detections}
+        sure = [face for face in faces if face.detection.confidence >= _SURE_FACE]
+        portrait = self._portrait(place, {face: faces[face] for face in sure} or faces)
+        links = link_faces(self.tracks, list(faces))
+        for track in self.tracks:
+            track.missed += 1
+        for face, standing in faces.items():
+            link = links.get(face)
+            if face not in sure and face is not portrait:
+                if link and trusting:  # too doubtful to embed, but it keeps a turned head's track alive
+                    link.track.last, link.track.missed = face, 0
+                    link.track.person.current.note(face.sighting)
+                continue
+            person = link.track.person.current if link and link.sure and trusting else self._newcomer(link, place)
+            if face is portrait:
+                person.ties.add(_ONE_SET)
+            person.add(face, standing, self._room)
+            if link:
+                self.tracks.remove(link.track)
+            self.tracks.append(Track(person, face))
+        self.tracks = [track for track in self.tracks if track.missed <= _TRACK_MEMORY]
+
+    def _newcomer(self, link: Link | None, place: Place) -> Person:
+        person = Person()
+        self.people.append(person)
+        # Unrelated group photos put different people in the same spot, so enrolment presumes nothing from that.
+        if link and (place.time_s is not None or not self.options.enrolling):
+            person.ties.add(tie := next(self._ties))
+            link.track.person.current.ties.add(tie)
+        return person
+
+    def _portrait(self, place: Place, prominences: dict[Face, float]) -> Face | None:
+        """The face that a still is a picture of, if it is plainly of one."""
+        if not prominences or (place.time_s is not None and not self.options.declared_crops):
+            return None
+        first, *others = sorted(prominences, key=lambda face: -prominences[face])
+        if others and (self.options.enrolling or prominences[first] < _DOMINANT * prominences[others[0]]):
+            return None
+        return first
+
+    def group(self) -> None:
+        """Embed one face of each newcomer, and work out who is who."""
+        self.embed({person: 1 for person in self.people if not person.faces})
+        # Whoever left long ago is embedded now, so that memory holds vectors and not pictures.
+        resting = [person for person in self.people if person.sightings[-1].step < self.frames - _RESTING_STEPS]
+        if resting and not self.options.enrolling:
+            self.embed({person: self._room // 2 - len(person.faces) for person in resting})
+            for person in resting:
+                person.spare = []
+                for face in person.faces:
+                    face.release()
+        if len(self.people) > limits.PEOPLE:
+            raise TooLarge("too_many_people", f"Over {limits.PEOPLE:,} people appear. Send a shorter clip.")
+
+    def embed(self, wanted: dict[Person, int]) -> None:
+        """Embed up to so many more faces of each person, in one batch, then regroup."""
+        faces = [face for person, more in wanted.items() if more > 0 for face in person.take_spare(more)]
+        if not faces:
+            return
+        with STAGE.labels("embed").time():
+            self.extractor.embed(faces)
+        self.embedded += len(faces)
+        with STAGE.labels("group").time():
+            if not self.extractor.tells_people_apart:
+                self.people = join_by_ties(self.people, self._room)
+                return
+            for person in wanted:
+                self.people += [self._split(person, group) for group in strays(person.faces)]
+            self.people = join_by_likeness(self.people, self._room)
+
+    def _split(self, person: Person, faces: list[Face]) -> Person:
+        other = person.split_off(faces)
+        other.ties = person.ties & {_ONE_SET}
+        for track in self.tracks:
+            if track.person.current is person and track.last.sighting in other.sightings:
+                track.person = other
+        return other
+
+    def deepen(self, people: Iterable[Person]) -> bool:
+        """Double the embedded faces of these people. False if none has more to give."""
+        wanted = {p: min(len(p.faces), self._room - len(p.faces)) for p in people if self.has_more(p)}
+        self.embed(wanted)
+        return bool(wanted)
+
+    def has_more(self, person: Person) -> bool:
+        return bool(person.spare) and len(person.faces) < self._room
+
+    def exhaust(self) -> None:
+        while self.deepen(self.people):
+            pass
+
+    def forget(self, person: Person) -> None:
+        self.people.remove(person)
+        self.tracks = [track for track in self.tracks if track.person.current is not person]
+
+    def cast(self) -> tuple[list[Person], list[Rejection]]:
+        """The people to answer for, most seen first; and every file or frame that was left out."""
+        people = sorted(self.people, key=lambda person: (-person.seen, -person.prominence))
+        left_out = {p: "low_quality" for p in people if p.seen == 1 and p.faces[0].detection.confidence < _LONE_FACE}
+        portraits = [person for person in people if _ONE_SET in person.ties and person not in left_out]
+        if portraits and portraits[0].seen * 2 > sum(person.seen for person in portraits):
+            odd = (person for person in portraits[1:] if person.seen == 1 or self.options.declared_crops)
+            left_out |= dict.fromkeys(odd, "different_person")
+        dropped = [Rejection(s.place, reason) for person, reason in left_out.items() for s in person.sightings]
+        return [person for person in people if person not in left_out], self.rejected + dropped
+
+
+def survey_files(extractor: Extractor, files: Sequence[BinaryIO], options: Options) -> Survey:
+    """Raises Invalid if no file can be decoded at all."""
+    sources, unreadable = open_sources(files, options.rotation)
+    stills = sum(not source.is_clip for source in sources)
+    sampled_stills = stills > _FEW_STILLS and extractor.tells_people_apart and not options.enrolling
+    room = max(extractor.faces_per_person, _THOROUGH_FACES * options.thorough, 0 if sampled_stills else stills)
+    survey = Survey(extractor, options, room)
+    survey.rejected += unreadable
+    still_sampler = Sampler(_STILLS_PATIENCE) if sampled_stills and not options.thorough else None
+    for source in sources:
+        sampler = _clip_sampler(source, extractor, options) if source.is_clip else still_sampler
+        try:
+            for frame in source.frames():
+                survey.watch(frame, sampler)
+        except Undecodable as error:
+            survey.rejected.append(Rejection(Place(source.file, source.file), error.reason, str(error)))
+    if not survey.frames:
+        causes = " ".join(dict.fromkeys(rejection.detail or "" for rejection in survey.rejected))
+        raise Invalid("undecodable", f"No file could be decoded. {causes}")
+    survey.group()
+    if options.thorough or options.enrolling or not extractor.tells_people_apart:
+        survey.exhaust()
+    return survey
+
+
+def _clip_sampler(source: Source, extractor: Extractor, options: Options) -> Sampler:
+    """Even a still scene is examined often enough to give a full set."""
+    return Sampler(1 if options.thorough else source.length / extractor.faces_per_person)

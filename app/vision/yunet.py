@@ -1,0 +1,44 @@
+"""The YuNet face detector (Wu, Peng and Yu, 2023), on one picture at one scale."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from app.vision.detections import Detection
+from app.vision.frames import Pixels
+from app.vision.runtime import Runtime
+
+_STRIDES = (8, 16, 32)
+_OVERLAP = 0.3
+
+
+class YuNet:
+    def __init__(self, path: Path, runtime: Runtime) -> None:
+        graph = runtime.read(path)
+        graph.reshape([1, 3, -1, -1])
+        self._session = runtime.compile(graph, bgr=True)
+
+    def detect(self, pixels: Pixels, confidence: float) -> list[Detection]:
+        height, width = (-(-side // _STRIDES[-1]) * _STRIDES[-1] for side in pixels.shape[:2])
+        padded = np.zeros((1, height, width, 3), np.uint8)
+        padded[0, : pixels.shape[0], : pixels.shape[1]] = pixels
+        outputs = self._session.run(padded)
+
+        all_scores, all_boxes, all_landmarks = [], [], []
+        for level, stride in enumerate(_STRIDES):
+            face, presence, box, landmarks = (output[0] for output in outputs[level :: len(_STRIDES)])
+            squared_scores = (face * presence).ravel()
+            kept = np.flatnonzero(squared_scores >= confidence**2)
+            if not len(kept):
+                continue
+            cells = np.column_stack(np.divmod(kept, width // stride)[::-1])
+            sizes = np.exp(box[kept, 2:]) * stride
+            all_scores.append(np.sqrt(squared_scores[kept]))
+            all_boxes.append(np.hstack([(cells + box[kept, :2]) * stride - sizes / 2, sizes]))
+            all_landmarks.append((cells[:, None] + landmarks[kept].reshape(-1, 5, 2)) * stride)
+        if not all_scores:
+            return []
+        scores, boxes, points = np.concatenate(all_scores), np.concatenate(all_boxes), np.concatenate(all_landmarks)
+        winners = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, _OVERLAP)
+        return [Detection(boxes[i], float(scores[i]), points[i]) for i in winners]
