@@ -1,0 +1,1 @@
+"""Tables and queries, on SQLite or PostgreSQL."""

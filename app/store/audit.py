@@ -1,0 +1,40 @@
+"""Queries on the audit log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select
+
+from app.store.tables import audit
+
+
+@dataclass(frozen=True)
+class Event:
+    id: str
+    at: float
+    key_id: str
+    action: str
+    gallery_id: str | None
+    subject_id: str | None
+    request_id: str | None
+    detail: dict[str, Any]
+
+
+_INSERT = insert(audit)
+
+
+def add(connection: Connection, events: Sequence[Event]) -> None:
+    connection.execute(_INSERT, [vars(event) for event in events])
+
+
+def page(connection: Connection, *, before: int | None, limit: int, **equal: str | None) -> list[tuple[int, Event]]:
+    """Newest first, each with its pk. `equal` filters on the columns that it gives a value."""
+    query = select(audit).where(*(audit.c[column] == value for column, value in equal.items() if value is not None))
+    if before is not None:
+        query = query.where(audit.c.pk < before)
+    return [(row[0], Event(*row[1:])) for row in connection.execute(query.order_by(audit.c.pk.desc()).limit(limit))]
+
+
+def forget_before(connection: Connection, time: float) -> None:
+    connection.execute(delete(audit).where(audit.c.at < time))

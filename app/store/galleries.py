@@ -1,0 +1,67 @@
+"""Queries on galleries."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from app.store.tables import galleries
+
+
+@dataclass(frozen=True)
+class Gallery:
+    pk: int
+    id: str
+    name: str
+    features: str
+    model_hash: str | None
+    dimension: int | None
+    fallback: bool
+    options: dict[str, Any]
+    calibration: dict[str, Any]
+    keep_crops: bool
+    retention_days: float | None
+    next_expiry: float | None
+    subjects: int
+    revision: int
+    epoch: int
+    erasures: int
+    created_at: float
+
+
+_BY_NAME = select(galleries).where(galleries.c.name == bindparam("name"))
+
+
+def by_name(connection: Connection, name: str) -> Gallery | None:
+    row = connection.execute(_BY_NAME, {"name": name}).first()
+    return Gallery(*row) if row else None
+
+
+def by_pk(connection: Connection, pk: int) -> Gallery | None:
+    row = connection.execute(select(galleries).where(galleries.c.pk == pk)).first()
+    return Gallery(*row) if row else None
+
+
+def every(connection: Connection) -> list[Gallery]:
+    return [Gallery(*row) for row in connection.execute(select(galleries).order_by(galleries.c.pk))]
+
+
+def add(connection: Connection, **values: Any) -> Gallery:
+    counters = {"subjects": 0, "revision": 0, "epoch": 0, "erasures": 0}
+    return Gallery(*connection.execute(insert(galleries).values(**counters, **values).returning(*galleries.c)).one())
+
+
+def lock(connection: Connection, pk: int) -> Gallery | None:
+    """Take the next revision. Other writers to the gallery wait here, so revisions follow commit order."""
+    advance = update(galleries).where(galleries.c.pk == pk).values(revision=galleries.c.revision + 1)
+    row = connection.execute(advance.returning(*galleries.c)).first()
+    return Gallery(*row) if row else None
+
+
+def change(connection: Connection, pk: int, **values: Any) -> Gallery:
+    changed = update(galleries).where(galleries.c.pk == pk).values(**values).returning(*galleries.c)
+    return Gallery(*connection.execute(changed).one())
+
+
+def remove(connection: Connection, pk: int) -> None:
+    connection.execute(delete(galleries).where(galleries.c.pk == pk))

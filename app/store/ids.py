@@ -1,0 +1,7 @@
+"""Opaque ids."""
+
+import secrets
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)

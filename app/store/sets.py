@@ -1,0 +1,144 @@
+"""Queries on enrolled sets and their face crops."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, func, insert, select
+
+from app.store.arrays import pack, unpack
+from app.store.shredding import shred
+from app.store.tables import crops, sets
+
+
+@dataclass(frozen=True)
+class SetSummary:
+    id: str
+    gallery_pk: int
+    subject_pk: int
+    frames: int
+    created_at: float
+    digest: bytes | None
+
+
+@dataclass(frozen=True)
+class StoredSet(SetSummary):
+    vectors: NDArray[np.floating[Any]]  # (frames, views, dim); a view is the face as it came, or a small copy
+    qualities: NDArray[np.floating[Any]]  # (frames,)
+
+
+_SUMMARY = select(*sets.c["id", "gallery_pk", "subject_pk", "frames", "created_at", "digest"]).where(~sets.c.erased)
+
+
+def _summaries(connection: Connection, *conditions: ColumnElement[bool], **paging: int) -> list[SetSummary]:
+    query = _SUMMARY.where(*conditions).order_by(sets.c.pk).offset(paging.get("offset")).limit(paging.get("limit"))
+    return [SetSummary(*row) for row in connection.execute(query)]
+
+
+def by_id(connection: Connection, set_id: str) -> SetSummary | None:
+    return next(iter(_summaries(connection, sets.c.id == set_id)), None)
+
+
+def owners(connection: Connection, set_ids: Collection[str]) -> dict[str, int]:
+    """The subject of each of these sets that exists."""
+    return {summary.id: summary.subject_pk for summary in _summaries(connection, sets.c.id.in_(set_ids))}
+
+
+def summaries(connection: Connection, subject_pks: Collection[int]) -> dict[int, list[SetSummary]]:
+    grouped = defaultdict(list)
+    for summary in _summaries(connection, sets.c.subject_pk.in_(subject_pks)):
+        grouped[summary.subject_pk].append(summary)
+    return grouped
+
+
+def page(connection: Connection, gallery_pk: int, *, offset: int, limit: int) -> list[SetSummary]:
+    return _summaries(connection, sets.c.gallery_pk == gallery_pk, offset=offset, limit=limit)
+
+
+def count(connection: Connection, gallery_pk: int) -> int:
+    return connection.scalar(select(func.count()).where(sets.c.gallery_pk == gallery_pk, ~sets.c.erased)) or 0
+
+
+def older_than(connection: Connection, gallery_pk: int, time: float, limit: int) -> list[SetSummary]:
+    return _summaries(connection, sets.c.gallery_pk == gallery_pk, sets.c.created_at <= time, limit=limit)
+
+
+def oldest(connection: Connection, gallery_pk: int) -> float | None:
+    first: float | None = connection.scalar(
+        select(func.min(sets.c.created_at)).where(sets.c.gallery_pk == gallery_pk, ~sets.c.erased)
+    )
+    return first
+
+
+def load(connection: Connection, subject_pks: Collection[int]) -> dict[int, list[StoredSet]]:
+    grouped: dict[int, list[StoredSet]] = defaultdict(list)
+    if not subject_pks:
+        return grouped
+    query = _SUMMARY.add_columns(*sets.c["views", "vectors", "qualities"]).where(sets.c.subject_pk.in_(subject_pks))
+    for id_, gallery_pk, subject_pk, frames, created_at, digest, views, vectors, qualities in connection.execute(
+        query.order_by(sets.c.created_at, sets.c.pk)
+    ):
+        arrays = unpack(vectors).reshape(frames, views, -1), unpack(qualities)
+        grouped[subject_pk].append(StoredSet(id_, gallery_pk, subject_pk, frames, created_at, digest, *arrays))
+    return grouped
+
+
+def add(connection: Connection, new: Sequence[StoredSet]) -> None:
+    rows = [
+        vars(one) | {"views": one.vectors.shape[1], "vectors": pack(one.vectors), "qualities": pack(one.qualities)}
+        for one in new
+    ]
+    if rows:
+        connection.execute(insert(sets), rows)
+
+
+def rewrite(connection: Connection, changed: Sequence[StoredSet]) -> None:
+    """Replace sets by new versions with the same ids. Their crops stay."""
+    shred(connection, sets, sets.c.id.in_([one.id for one in changed]))
+    add(connection, changed)
+
+
+def remove(connection: Connection, set_ids: Collection[str]) -> None:
+    _remove(connection, sets.c.id.in_(set_ids))
+
+
+def remove_of_subjects(connection: Connection, subject_pks: Collection[int]) -> None:
+    _remove(connection, sets.c.subject_pk.in_(subject_pks))
+
+
+def _remove(connection: Connection, which: ColumnElement[bool]) -> None:
+    shred(connection, crops, crops.c.set_id.in_(select(sets.c.id).where(which, ~sets.c.erased)))
+    shred(connection, sets, which)
+
+
+def add_crops(connection: Connection, gallery_pk: int, by_set: dict[str, list[bytes]]) -> None:
+    rows = [
+        {"gallery_pk": gallery_pk, "set_id": set_id, "position": position, "jpeg": jpeg}
+        for set_id, jpegs in by_set.items()
+        for position, jpeg in enumerate(jpegs)
+    ]
+    if rows:
+        connection.execute(insert(crops), rows)
+
+
+def crops_of(connection: Connection, set_ids: Collection[str]) -> dict[str, list[bytes]]:
+    grouped = defaultdict(list)
+    query = select(crops.c.set_id, crops.c.jpeg).where(crops.c.set_id.in_(set_ids), ~crops.c.erased)
+    for set_id, jpeg in connection.execute(query.order_by(crops.c.position)):
+        grouped[set_id].append(jpeg)
+    return grouped
+
+
+def crop_counts(connection: Connection, set_ids: Collection[str]) -> dict[str, int]:
+    query = select(crops.c.set_id, func.count()).where(crops.c.set_id.in_(set_ids), ~crops.c.erased)
+    return dict(connection.execute(query.group_by(crops.c.set_id)).all())
+
+
+def crop(connection: Connection, set_id: str, position: int) -> bytes | None:
+    jpeg: bytes | None = connection.scalar(
+        select(crops.c.jpeg).where(crops.c.set_id == set_id, crops.c.position == position, ~crops.c.erased)
+    )
+    return jpeg

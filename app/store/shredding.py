@@ -1,0 +1,36 @@
+"""Removes personal data so that no copy stays in a SQLite file.
+
+`secure_delete` is not enough. When SQLite rebalances a page it can leave stale copies of the rows that it
+moved, and those outlive the row. So a row of personal data is never moved: it is appended, never updated,
+and in the end overwritten in place by zeros of the same length. `compact` reclaims the blank rows later.
+"""
+
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, case, cast, delete, func, select, update
+
+from app.store import tables
+
+
+def shred(connection: Connection, table: Table, *conditions: ColumnElement[bool]) -> None:
+    if connection.dialect.name != "sqlite":
+        connection.execute(delete(table).where(*conditions))
+        return
+    blanks = {
+        column.name: case((column.is_not(None), func.zeroblob(size))) for column, size in _secret_sizes(table).items()
+    }
+    connection.execute(update(table).where(~table.c.erased, *conditions).values(erased=True, **blanks))
+
+
+def _secret_sizes(table: Table) -> dict[ColumnElement[object], ColumnElement[int]]:
+    return {
+        column: func.length(column if isinstance(column.type, LargeBinary) else cast(column, LargeBinary))
+        for column in table.c
+        if column.info.get("secret")
+    }
+
+
+def blank_bytes(connection: Connection) -> int:
+    return sum(
+        connection.scalar(select(func.coalesce(func.sum(size), 0)).where(table.c.erased)) or 0
+        for table in tables.PERSONAL
+        for size in _secret_sizes(table).values()
+    )
