@@ -1,0 +1,1 @@
+"""The use cases: enrol, identify, calibrate, train, erase. Nothing here knows HTTP."""

@@ -1,0 +1,71 @@
+"""Fits a gallery's threshold to the site's own strangers. Their faces are scored and forgotten."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from app.errors import Conflict, Invalid
+from app.gallery.actor import Actor
+from app.gallery.galleries import get_gallery
+from app.gallery.identification import Inquiry, Question
+from app.gallery.intake import Upload
+from app.gallery.recipes import Method
+from app.gallery.service import Service
+from app.gallery.stored import changing
+from app.gallery.templates import Probe
+from app.gallery.thresholds import fit_site, require_enough_strangers
+from app.store import audit, galleries
+from app.vision.survey import survey_files
+
+
+class Calibrated(BaseModel):
+    gallery: str
+    method: Method
+    false_match_rate: float
+    threshold: float
+    strangers: int = Field(description="The sets that showed a face.")
+    skipped: list[int] = Field(description="The positions of the sets that did not.")
+    closest: list[int] = Field(description="The positions of the best-scoring sets. Check that they are strangers.")
+
+
+def calibrate(
+    service: Service, actor: Actor, name: str, method: Method | None, rate: float, strangers: Sequence[Upload]
+) -> Calibrated:
+    gallery = get_gallery(service, actor, name)
+    require_enough_strangers(len(strangers), rate)
+    inquiry = Inquiry.open(service, actor, Question(name, method, top_k=1))
+    judge = replace(inquiry.judge, checks_frames=False)
+    if judge.index is None or not (size := len(judge.index.keys)):
+        raise Conflict("empty_gallery", "Enrol the gallery's subjects first: the threshold depends on them.")
+    scores = {
+        position: float(score)
+        for position, upload in enumerate(strangers)
+        if (probe := upload.probe(gallery.features, gallery.dimension) or _most_seen(inquiry, upload))
+        for score in judge(probe).scores
+    }
+    fit = fit_site(np.array(list(scores.values())), rate, size)
+    method = judge.recipe.method
+    with changing(service, gallery) as (connection, locked):
+        galleries.change(connection, locked.pk, calibration=locked.calibration | {method: vars(fit)})
+        audit.add(connection, [actor.event("calibrate", locked, method=method, **vars(fit))])
+    return Calibrated(
+        gallery=gallery.name,
+        method=method,
+        false_match_rate=rate,
+        threshold=fit.threshold,
+        strangers=fit.strangers,
+        skipped=[position for position in range(len(strangers)) if position not in scores],
+        closest=sorted(scores, key=lambda position: -scores[position])[:5],
+    )
+
+
+def _most_seen(inquiry: Inquiry, upload: Upload) -> Probe | None:
+    try:
+        survey = survey_files(inquiry.extractor, upload.files, upload.options)
+    except Invalid:
+        return None
+    survey.exhaust()
+    people = survey.cast()[0]
+    return Probe.of_faces(people[0].faces) if people else None

@@ -1,0 +1,95 @@
+"""The rules for what callers name and note."""
+
+import json
+import unicodedata
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from app import limits
+
+UNKNOWN = "unknown"
+
+_UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+
+
+def _printable(text: str) -> str:
+    if any(unicodedata.category(character) in _UNPRINTABLE for character in text):
+        raise ValueError("must not contain control characters")
+    return text
+
+
+def _name(text: str) -> str:
+    name = unicodedata.normalize("NFC", _printable(text)).strip()  # macOS spells accents in two code points
+    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
+        raise ValueError("must not be blank")
+    return name
+
+
+def _subject_name(name: str) -> str:
+    if name.casefold() == UNKNOWN:
+        raise ValueError(f"'{UNKNOWN}' is reserved: recorders read it as no match")
+    return name
+
+
+def _gallery_name(name: str) -> str:
+    if {".", ".."} & set(name.split("/")):
+        raise ValueError("must not be '.' or '..', which HTTP clients remove from paths")
+    return name
+
+
+def _note(text: str) -> str:
+    _printable(text.translate({ord(space): " " for space in "\r\n\t"}))
+    return text
+
+
+def _small(metadata: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [metadata]
+    for _ in range(limits.METADATA_DEPTH):
+        inner = (value for item in level for value in (item.values() if isinstance(item, dict) else item))
+        level = [value for value in inner if isinstance(value, dict | list)]
+    if level:
+        raise ValueError(f"must be nested at most {limits.METADATA_DEPTH} deep")
+    if len(json.dumps(metadata, allow_nan=False, ensure_ascii=False).encode()) > limits.METADATA_BYTES:
+        raise ValueError(f"must be at most {limits.METADATA_BYTES:,} bytes of JSON")
+    return metadata
+
+
+def _in_range(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 9999:
+        raise ValueError("must be between the years 1971 and 9998")
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Text = Annotated[str, StringConstraints(max_length=limits.NAME_LENGTH), AfterValidator(_printable)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=limits.NAME_LENGTH), AfterValidator(_name)]
+SubjectName = Annotated[Name, AfterValidator(_subject_name)]
+GalleryName = Annotated[Name, AfterValidator(_gallery_name)]
+Note = Annotated[str, StringConstraints(max_length=limits.NOTE_LENGTH), AfterValidator(_note)]
+Metadata = Annotated[dict[str, Any], AfterValidator(_small)]
+Moment = Annotated[datetime, AfterValidator(_in_range)]
+
+
+class Strict(BaseModel):
+    """A misspelt field is an error, not a silent default."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class SubjectDetails(Strict):
+    external_id: Name | None = Field(None, description="Your own id for the subject; unique in the gallery.")
+    metadata: Metadata | None = None
+    consent: Note | None = Field(None, description="A note of how consent was given.")
+    expires_at: Moment | None = Field(None, description="When to erase the subject. UTC unless it says otherwise.")
+
+    def profile_changes(self, *, clearing: bool) -> dict[str, Any]:
+        """With `clearing`, an explicit null removes the value."""
+        values = {name: getattr(self, name) for name in self.model_fields_set & SubjectDetails.model_fields.keys()}
+        if self.expires_at:
+            values["expires_at"] = self.expires_at.timestamp()
+        return {name: value for name, value in values.items() if clearing or value is not None}
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,141 @@
+"""How close a stranger's set comes to somebody, and so where the threshold lies.
+
+Strangers' best scores have an upper tail no heavier than an exponential's. Its scale, `tail`, is what the
+threshold must rise by to make a false match e times rarer, or to allow for e times as many subjects.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import bdtr
+
+from app.errors import Invalid
+from app.gallery.recipes import PAIRWISE_METHODS, Recipe, behaves_as_default
+from app.gallery.templates import Probe
+from app.sets.types import Floats
+
+DEFAULT_RATE = 0.003
+SHIPPED = Path(__file__).with_name("thresholds.json")
+
+_CONFIDENCE = 0.95
+_TAIL_SHARE = 0.05
+_LEAST_TAIL_SAMPLES = 10
+_SHRINK_LIMIT = 0.8
+
+
+@dataclass(frozen=True)
+class Table:
+    """Shipped thresholds at DEFAULT_RATE, (sizes, frames, qualities). benchmarks/calibrate.py fits them."""
+
+    sizes: list[int]
+    frames: list[int]
+    qualities: list[float]
+    thresholds: Floats
+    tails: list[float]
+
+    def at(self, size: int, frames: int, quality: float) -> float:
+        plane = np.tensordot(_blend(math.log(size), np.log(self.sizes)), self.thresholds, 1)
+        by_quality = _blend(math.log(frames), np.log(self.frames)) @ plane
+        growth = self.tails[-1] * max(0, math.log(size / self.sizes[-1]))
+        return float(_blend(quality, np.array(self.qualities)) @ by_quality) + growth
+
+    def handicap(self, size: int, probe: Probe) -> float:
+        """How much closer a stranger comes with a set like this one than with one sharp frame."""
+        return self.at(size, len(probe.vectors), probe.quality) - self.at(size, 1, 1.0)
+
+    def tail(self, size: int) -> float:
+        return float(np.interp(math.log(size), np.log(self.sizes), self.tails))
+
+
+def _blend(value: float, anchors: Floats) -> Floats:
+    """The weights of linear interpolation between the anchors, level beyond the ends."""
+    position = np.interp(value, anchors, np.arange(len(anchors)))
+    weights: Floats = np.maximum(0, 1 - np.abs(np.arange(len(anchors)) - position))
+    return weights
+
+
+@cache
+def _shipped_tables() -> dict[tuple[str, str], Table]:
+    return {
+        (features, method): Table(**table | {"thresholds": np.array(table["thresholds"])})
+        for features, methods in json.loads(SHIPPED.read_text()).items()
+        for method, table in methods.items()
+    }
+
+
+@dataclass(frozen=True)
+class SiteFit:
+    """A threshold fitted to a site's own strangers, when the gallery had `subjects` subjects."""
+
+    threshold: float
+    tail: float
+    rate: float
+    subjects: int
+    strangers: int
+
+
+@dataclass(frozen=True)
+class Threshold:
+    value: float
+    tail: float
+    rate: float
+
+    def at_rate(self, rate: float) -> "Threshold":
+        return Threshold(self.value + self.tail * math.log(self.rate / rate), self.tail, rate)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """All that is known about strangers' scores under one recipe."""
+
+    table: Table | None
+    site: SiteFit | None
+    collaborative: bool  # every subject competes in the solve, so scores rise as subjects leave
+
+    @classmethod
+    def of(cls, features: str, recipe: Recipe, site: SiteFit | None = None) -> "Calibration":
+        table = _shipped_tables().get((features, recipe.method)) if behaves_as_default(features, recipe) else None
+        return cls(table, site, recipe.method not in PAIRWISE_METHODS)
+
+    def scores(self, closeness: Floats, size: int, probe: Probe) -> Floats:
+        return closeness - self.table.handicap(size, probe) if self.table else closeness
+
+    def threshold(self, size: int) -> Threshold | None:
+        site = self.site
+        if site and not (self.collaborative and size < _SHRINK_LIMIT * site.subjects):
+            growth = site.tail * max(0, math.log(size / site.subjects))
+            shrinkage = abs(site.threshold) * max(0, (site.subjects / size) ** 2 - 1) if self.collaborative else 0
+            return Threshold(site.threshold + growth + shrinkage, site.tail, site.rate)
+        if self.table:
+            return Threshold(self.table.at(size, 1, 1.0), self.table.tail(size), DEFAULT_RATE)
+        return None
+
+
+def fit_tail(scores: Floats) -> Threshold:
+    """The exponential tail of strangers' best scores, from the highest twentieth of them."""
+    count = min(len(scores) - 1, max(_LEAST_TAIL_SAMPLES, round(_TAIL_SHARE * len(scores))))
+    highest = np.sort(scores)[-count - 1 :]
+    return Threshold(float(highest[0]), float(np.mean(highest[1:] - highest[0])), count / len(scores))
+
+
+def strangers_needed(rate: float) -> int:
+    """The fewest sets in which seeing no false match shows, with 95% confidence, that the rate is met."""
+    return math.ceil(math.log(1 - _CONFIDENCE) / math.log(1 - rate))
+
+
+def require_enough_strangers(strangers: int, rate: float) -> None:
+    if strangers < (needed := strangers_needed(rate)):
+        message = f"A false-match rate of {rate:g} needs {needed:,} usable stranger sets; got {strangers:,}."
+        raise Invalid("too_few_strangers", f"{message} Send more, or ask for a higher rate.", needed=needed)
+
+
+def fit_site(scores: Floats, rate: float, subjects: int) -> SiteFit:
+    """The lowest threshold that the sample shows, with 95% confidence, to meet the rate."""
+    require_enough_strangers(len(scores), rate)
+    allowed = int(np.count_nonzero(bdtr(np.arange(len(scores)), len(scores), rate) <= 1 - _CONFIDENCE)) - 1
+    threshold = float(np.sort(scores)[-allowed - 1]) + 1e-6
+    return SiteFit(threshold, fit_tail(scores).tail, rate, subjects, len(scores))
