@@ -1,0 +1,43 @@
+"""Bounds the work in progress. Requests wait their turn in a queue, and beyond it are told to come back."""
+
+import asyncio
+import contextvars
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, nullcontext
+from functools import partial
+from typing import TypeVar
+
+from app.errors import Unavailable
+from app.limits import MIB
+
+Result = TypeVar("Result")
+
+_SMALL_BODY_BYTES = 4 * MIB
+_LARGE_BODIES = 4  # held at once; the others stay in their senders' buffers
+
+
+class Admission:
+    def __init__(self, threads: int, queue_length: int, max_streams: int) -> None:
+        self._pool = ThreadPoolExecutor(threads, "work")
+        self._room = {"request": threads + queue_length, "stream": max_streams}
+        self._large_bodies = asyncio.Semaphore(_LARGE_BODIES)
+
+    @asynccontextmanager
+    async def place(self, kind: str, body_bytes: int | None = 0) -> AsyncIterator[None]:
+        """`body_bytes` is None where the sender has not said."""
+        if not self._room[kind]:
+            raise Unavailable("overloaded", f"Too many {kind}s are in progress. Try again shortly, or add replicas.")
+        self._room[kind] -= 1
+        try:
+            async with self._large_bodies if body_bytes is None or body_bytes > _SMALL_BODY_BYTES else nullcontext():
+                yield
+        finally:
+            self._room[kind] += 1
+
+    async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        call = partial(contextvars.copy_context().run, work, *arguments)
+        return await asyncio.get_running_loop().run_in_executor(self._pool, call)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)

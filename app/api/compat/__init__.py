@@ -1,0 +1,1 @@
+"""The face routes of CompreFace and of DeepStack / CodeProject.AI, which recorders already speak."""

@@ -1,0 +1,91 @@
+"""POST /enroll and /enroll/bulk."""
+
+from typing import Annotated
+
+from fastapi import Header, Request, Response
+from pydantic import BaseModel, FailFast, Field
+from starlette.datastructures import UploadFile
+
+from app import limits
+from app.api.bodies import Body, BoxField, Faces, Viewing, documented_body, reply_from_worker
+from app.api.guard import actor_of, guarded_router, service_of
+from app.gallery.enrolment import Application, Enrolled, enrol
+from app.gallery.fields import GalleryName, Strict, SubjectDetails, SubjectName
+
+router = guarded_router("enrol", upload_bytes=limits.UPLOAD_BYTES, tags=["Enrol"], prefix="/enroll")
+
+IdempotencyKey = Annotated[
+    str | None, Header(max_length=255, description="Repeating a request with the same key, within a day, adds nothing.")
+]
+
+
+class _Named(Strict):
+    subject: SubjectName = Field(description="The person's name. A new name makes a new subject.")
+
+
+class SetBody(Faces, SubjectDetails, Viewing, _Named):
+    box: BoxField | None = Field(None, description="x,y,width,height of the face to take, where there are several.")
+
+    def application(self, files: list[UploadFile]) -> Application:
+        details = SubjectDetails.model_construct(**{name: getattr(self, name) for name in SubjectDetails.model_fields})
+        return Application(self.subject, self.upload(files, self.options(box=self.box)), details)
+
+
+class _InGallery(Strict):
+    gallery: GalleryName | None = Field(None, description="By default the key's own gallery, or `default`.")
+
+
+class EnrollBody(SetBody, _InGallery): ...
+
+
+class BulkBody(_InGallery):
+    sets: Annotated[list[SetBody], FailFast()] = Field(min_length=1, max_length=limits.BULK_SUBJECTS)
+
+
+class BulkEnrolled(BaseModel):
+    items: list[Enrolled]
+
+
+@router.post(
+    "",
+    status_code=201,
+    summary="Enrol one set of a person",
+    response_model=Enrolled,
+    openapi_extra=documented_body(
+        EnrollBody,
+        {"subject": "Ana", "images": ["data:image/jpeg;base64,/9j/4AAQ..."], "external_id": "staff-17"},
+        files="Images, or a video.",
+    ),
+)
+async def post_enroll(request: Request, idempotency_key: IdempotencyKey = None) -> Response:
+    """Adds a set, and never replaces one. Takes the person common to the pictures, or refuses with the boxes."""
+    body = await Body.read(request)
+
+    def work() -> Enrolled:
+        asked = body.parse(EnrollBody)
+        applications = [asked.application(body.files)]
+        return enrol(service_of(request), actor_of(request), asked.gallery, applications, idempotency_key)[0]
+
+    return await reply_from_worker(request, work, 201)
+
+
+@router.post(
+    "/bulk",
+    status_code=201,
+    summary="Enrol many sets at once",
+    response_model=BulkEnrolled,
+    openapi_extra=documented_body(
+        BulkBody, {"gallery": "embeddings", "sets": [{"subject": "Ana", "vectors": [[0.1, 0.7, 0.2]]}]}
+    ),
+)
+async def post_bulk(request: Request, idempotency_key: IdempotencyKey = None) -> Response:
+    """All of the sets are stored, or none. An error's `position` says which set it is about."""
+    body = await Body.read(request)
+
+    def work() -> BulkEnrolled:
+        asked = body.parse(BulkBody)
+        applications = [one.application([]) for one in asked.sets]
+        items = enrol(service_of(request), actor_of(request), asked.gallery, applications, idempotency_key)
+        return BulkEnrolled(items=items)
+
+    return await reply_from_worker(request, work, 201)

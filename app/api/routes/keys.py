@@ -1,0 +1,41 @@
+"""API keys."""
+
+from pydantic import BaseModel
+
+from app.api.guard import ActorDep, ServiceDep, guarded_router
+from app.api.params import IdPath
+from app.gallery import keys
+from app.gallery.keys import CreatedKey, KeyReply, NewKey
+
+own = guarded_router(None, tags=["Keys"])
+router = guarded_router("admin", tags=["Keys"], prefix="/keys")
+
+
+class OwnKey(BaseModel):
+    id: str
+    scopes: list[str]
+    gallery: str | None
+
+
+class KeyList(BaseModel):
+    items: list[KeyReply]
+
+
+@own.get("/me")
+async def describe_own_key(actor: ActorDep) -> OwnKey:
+    return OwnKey(id=actor.key_id, scopes=sorted(actor.scopes), gallery=actor.gallery)
+
+
+@router.get("")
+def list_keys(service: ServiceDep, actor: ActorDep) -> KeyList:
+    return KeyList(items=keys.list_keys(service, actor))
+
+
+@router.post("", status_code=201)
+def create_key(service: ServiceDep, actor: ActorDep, new: NewKey) -> CreatedKey:
+    return keys.create_key(service, actor, new)
+
+
+@router.delete("/{key_id}", status_code=204)
+def revoke_key(service: ServiceDep, actor: ActorDep, key_id: IdPath) -> None:
+    keys.revoke_key(service, actor, key_id)

@@ -1,0 +1,170 @@
+"""The WebSocket at /stream: frames in, events out. docs/video.md describes the messages."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import Field, ValidationError
+from pydantic_core import to_json
+
+from app.api.bodies import Body, RotationField, decode_base64
+from app.api.guard import actor_from_headers, admission_of, service_of
+from app.api.problems import invalid_request, problem_of, problem_response
+from app.api.routes.identify import Asking
+from app.gallery.fields import Strict, Text
+from app.gallery.live import Event, LiveSession
+from app.metrics import DROPPED_FRAMES
+
+router = APIRouter()
+log = logging.getLogger(__name__)
+
+_WAITING_FRAMES, _WAITING_BYTES, _WAITING_MESSAGES = 32, 32 * 1024 * 1024, 1_000
+_TICK_S = 1.0
+_POLICY_VIOLATION, _INTERNAL_ERROR, _TRY_AGAIN_LATER = 1008, 1011, 1013
+
+
+class StreamOptions(Asking):
+    rotation: RotationField = 0
+    lossless: bool = False  # make a fast sender wait, instead of dropping its frames
+
+
+class _Message(Strict):
+    type: Literal["frame", "end"] = "frame"
+    image: str = ""
+    track: Text | int | None = None
+    time: float | None = Field(None, ge=0, le=1e11)
+
+
+@dataclass(frozen=True)
+class _Item:
+    image: bytes | None  # None ends the track, or with no track the stream
+    track: str | None
+    index: int
+    time_s: float
+
+
+class _Inbox:
+    """Frames that wait for the worker. When it falls behind, the oldest go."""
+
+    def __init__(self, lossless: bool) -> None:
+        self._items: deque[_Item] = deque()
+        self._changed = asyncio.Condition()
+        self._lossless = lossless
+        self.dropped = 0
+
+    def _is_full(self) -> bool:
+        sizes = [len(item.image) for item in self._items if item.image is not None]
+        return len(sizes) >= _WAITING_FRAMES or sum(sizes) > _WAITING_BYTES
+
+    async def put(self, item: _Item) -> None:
+        async with self._changed:
+            await self._changed.wait_for(
+                lambda: len(self._items) < _WAITING_MESSAGES and not (self._lossless and self._is_full())
+            )
+            while self._is_full():
+                self._items.remove(next(waiting for waiting in self._items if waiting.image is not None))
+                self.dropped += 1
+                DROPPED_FRAMES.inc()
+            self._items.append(item)
+            self._changed.notify_all()
+
+    async def get(self) -> _Item | None:
+        """None after a quiet moment."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TICK_S), self._changed:
+                await self._changed.wait_for(lambda: self._items)
+                self._changed.notify_all()
+                return self._items.popleft()
+        return None
+
+
+@router.websocket("/stream")
+async def stream(socket: WebSocket) -> None:
+    accepted = False
+    try:
+        actor = await actor_from_headers(socket)
+        actor.require("identify")
+        options = Body(None, socket.query_params.multi_items(), []).parse(StreamOptions)
+        admission = admission_of(socket)
+        async with admission.place("stream"):
+            session = await admission.run(LiveSession, service_of(socket), actor, options.question(), options.rotation)
+            await socket.accept()
+            accepted = True
+            await _send(socket, [session.greeting()])
+            await _converse(socket, session, _Inbox(options.lossless))
+            await socket.close()
+    except WebSocketDisconnect:
+        return
+    except Exception as error:
+        if (problem := problem_of(error)) is None:
+            log.exception("stream failed")
+        with suppress(WebSocketDisconnect, RuntimeError):  # the caller may have gone too
+            if problem is None:
+                await socket.close(_INTERNAL_ERROR)
+            elif accepted:
+                await _send(socket, [{"event": "error"} | problem.model_dump()])
+                await socket.close(_TRY_AGAIN_LATER if problem.status == 503 else _POLICY_VIOLATION)
+            else:
+                await socket.send_denial_response(problem_response(problem))
+
+
+async def _converse(socket: WebSocket, session: LiveSession, inbox: _Inbox) -> None:
+    tasks = [asyncio.create_task(_listen(socket, inbox)), asyncio.create_task(_answer(socket, session, inbox))]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _listen(socket: WebSocket, inbox: _Inbox) -> None:
+    opened, frames = time.monotonic(), 0
+    while (received := await socket.receive())["type"] != "websocket.disconnect":
+        now = round(time.monotonic() - opened, 3)
+        if received.get("bytes") is not None:
+            item = _Item(received["bytes"], None, frames, now)
+        else:
+            try:
+                message = _Message.model_validate_json(received["text"])
+            except ValidationError as error:
+                raise invalid_request(error) from None
+            image = decode_base64(message.image).getvalue() if message.type == "frame" else None
+            track = None if message.track is None else str(message.track)
+            item = _Item(image, track, frames, now if message.time is None else message.time)
+        frames += item.image is not None
+        await inbox.put(item)
+
+
+async def _answer(socket: WebSocket, session: LiveSession, inbox: _Inbox) -> None:
+    run, ticked, finished = admission_of(socket).run, time.monotonic(), False
+    while not finished:
+        item = await inbox.get()
+        events: list[Event] = []
+        if item is None:
+            pass
+        elif item.image is not None:
+            events = await run(session.feed, item.image, item.index, item.time_s, item.track)
+        elif item.track is not None:
+            events = await run(session.end, item.track)
+        else:
+            events, finished = await run(session.end_all), True
+        if finished or time.monotonic() - ticked >= _TICK_S:
+            ticked = time.monotonic()
+            await actor_from_headers(socket)  # a revoked key ends its streams
+            events += await run(session.end_idle)
+            if inbox.dropped:
+                events.append({"event": "dropped", "frames": inbox.dropped})
+                inbox.dropped = 0
+        await _send(socket, events)
+
+
+async def _send(socket: WebSocket, events: list[Event]) -> None:
+    for event in events:
+        await socket.send_text(to_json(event).decode())

@@ -1,0 +1,54 @@
+"""Export and import of a whole gallery."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from app import limits
+from app.api.guard import ActorDep, ServiceDep, guarded_router
+from app.api.params import GalleryQuery
+from app.gallery.fields import GalleryName
+from app.gallery.galleries import GalleryReply, describe
+from app.gallery.transfer import export_gallery, import_gallery
+
+router = guarded_router("admin", upload_bytes=limits.IMPORT_BYTES, tags=["Galleries"])
+
+_MEDIA_TYPE = "application/x-ndjson"
+_CONTENT = {"content": {_MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+
+
+@router.get("/export", response_class=Response, responses={200: _CONTENT})
+def export(service: ServiceDep, actor: ActorDep, gallery: GalleryQuery = None) -> Response:
+    # Spooled first, so that a slow reader cannot hold a database snapshot open.
+    with ExitStack() as stack:
+        spool = stack.enter_context(tempfile.TemporaryFile())
+        export_gallery(service, actor, gallery, spool)
+        headers = {"Content-Length": str(spool.tell()), "Content-Disposition": 'attachment; filename="gallery.jsonl"'}
+        spool.seek(0)
+        stack.pop_all()
+
+    def chunks() -> Iterator[bytes]:
+        with spool:
+            yield from iter(lambda: spool.read(limits.MIB), b"")
+
+    return StreamingResponse(chunks(), media_type=_MEDIA_TYPE, headers=headers)
+
+
+@router.post("/import", status_code=201, openapi_extra={"requestBody": _CONTENT | {"required": True}})
+async def import_(
+    request: Request,
+    service: ServiceDep,
+    actor: ActorDep,
+    name: Annotated[GalleryName | None, Query(description="By default the exported gallery's own.")] = None,
+) -> GalleryReply:
+    actor.require_unbound()
+    with tempfile.TemporaryFile() as spool:
+        async for chunk in request.stream():
+            await run_in_threadpool(spool.write, chunk)
+        spool.seek(0)
+        return await run_in_threadpool(lambda: describe(service, import_gallery(service, actor, name, spool)))

@@ -1,0 +1,75 @@
+"""Runs the application under uvicorn: in the foreground, or inside another program."""
+
+import os
+import socket
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import uvicorn
+
+from app import limits
+from app.api.application import create_app
+from app.api.observing import LOGGING
+from app.errors import Unavailable
+from app.gallery.service import fetch_models
+from app.settings import Settings
+from app.store.database import Database
+
+_DRAIN_S = 30
+_OPTIONS: dict[str, Any] = {
+    "access_log": False,  # it would print paths and queries, which hold names
+    "server_header": False,
+    "timeout_keep_alive": 75,  # longer than clients and proxies keep a connection, so that they close it first
+    "timeout_graceful_shutdown": _DRAIN_S,
+    "ws_max_size": limits.STREAM_MESSAGE_BYTES,
+    "ws_per_message_deflate": False,  # JPEG does not compress
+}
+
+
+@contextmanager
+def prepared(settings: Settings) -> Iterator[Database]:
+    """Do once what the workers must not each do: make the data folder, migrate and fetch the models."""
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    database = Database(settings.database)
+    try:
+        database.migrate()
+        fetch_models(settings)
+        yield database
+    finally:
+        database.close()
+
+
+def serve(settings: Settings) -> None:
+    address: dict[str, Any] = {"host": settings.host, "port": settings.port, "log_config": LOGGING}
+    if settings.workers == 1:
+        uvicorn.run(create_app(settings), **address, **_OPTIONS)
+        return
+    with tempfile.TemporaryDirectory(prefix="facehull-metrics-") as shared_metrics:
+        # Workers are new processes, which read their settings from the environment.
+        os.environ.update(PROMETHEUS_MULTIPROC_DIR=shared_metrics, FACEHULL_WORKERS=str(settings.workers))
+        factory = "app.api.application:create_app"
+        uvicorn.run(
+            factory, factory=True, workers=settings.workers, timeout_worker_healthcheck=60, **address, **_OPTIONS
+        )
+
+
+@contextmanager
+def embedded(settings: Settings) -> Iterator[str]:
+    """Serve on a free loopback port from a thread, and give the address."""
+    with prepared(settings), socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
+        listener.bind(("127.0.0.1", 0))
+        server = uvicorn.Server(uvicorn.Config(create_app(settings), log_config=None, **_OPTIONS))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        while not server.started:
+            thread.join(0.01)
+            if not thread.is_alive():
+                raise Unavailable("start_failed", "The service did not start. Run `facehull serve` to see why.")
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
