@@ -1,0 +1,44 @@
+"""`facehull calibrate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.connection import Gallery, Input, Method, Rate, connect
+from app.cli.output import note, progress_bar, say
+from app.errors import Invalid
+from app.folders import people_in
+
+
+def calibrate(
+    strangers: Annotated[
+        Path,
+        typer.Argument(
+            exists=True,
+            help="A folder per person who is not enrolled; for a vectors gallery, a JSON list of sets of vectors.",
+        ),
+    ],
+    gallery: Gallery = None,
+    method: Method = None,
+    false_match_rate: Rate = None,
+    input_: Input = "auto",
+) -> None:
+    """Fit a gallery's threshold to your own strangers. A rate of r needs about 3/r sets. None is stored."""
+    sets = [files for own in people_in(strangers).values() for files in own] if strangers.is_dir() else []
+    try:
+        vectors = [] if sets else json.loads(strangers.read_bytes())
+    except ValueError as error:
+        raise Invalid("invalid_json", f"{strangers} is neither a folder nor JSON: {error}.") from error
+    with connect(gallery) as client, progress_bar() as progress:
+        progress.add_task("Scoring strangers", total=None)
+        fit = client.calibrate(sets, vectors=vectors, method=method, false_match_rate=false_match_rate, input=input_)
+    if fit["skipped"]:
+        note(f"{len(fit['skipped'])} sets showed no face and were left out.")
+    say(
+        f"{fit['method']} on {fit['gallery']}: threshold {fit['threshold']:.3f} for a false-match rate of "
+        f"{fit['false_match_rate']:.2%}, from {fit['strangers']:,} sets."
+    )
+    closest = (str(sets[position][0]) if sets else f"set {position}" for position in fit["closest"])
+    say(f"These came closest; an enrolled person among them raises the threshold: {', '.join(closest)}")

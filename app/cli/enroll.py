@@ -1,0 +1,77 @@
+"""`facehull enroll`."""
+
+import hashlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from app.cli.connection import Gallery, Input, Rotation, connect
+from app.cli.output import complain, note, progress_bar, say
+from app.folders import files_in, people_in
+from facehull_client import BadRequest, Client, Conflict, Enrolment
+
+_AT_ONCE = 4
+
+
+def enroll(
+    paths: Annotated[
+        list[Path], typer.Argument(exists=True, help="One person's files, with --subject; or a folder per person.")
+    ],
+    subject: Annotated[str | None, typer.Option("--subject", "-s", help="Whose files these are.")] = None,
+    gallery: Gallery = None,
+    input_: Input = "auto",
+    rotation: Rotation = 0,
+    box: Annotated[str | None, typer.Option(help="x,y,width,height of the face to take.")] = None,
+    consent: Annotated[str | None, typer.Option(help="A note of how consent was given.")] = None,
+    expires_at: Annotated[str | None, typer.Option(help="When to erase them, as an ISO date.")] = None,
+) -> None:
+    """Enrol images or clips. Run again within a day, it skips the sets that it has already stored."""
+    if subject is not None:
+        sets = [(subject, [file for path in paths for file in files_in(path)])]
+    elif all(path.is_dir() for path in paths):
+        sets = [(name, files) for path in paths for name, own in people_in(path).items() for files in own]
+    else:
+        raise typer.BadParameter("say whose files these are with --subject NAME.")
+    options = {"input": input_, "rotation": rotation, "box": box, "consent": consent, "expires_at": expires_at}
+
+    enrolled: list[Enrolment] = []
+    with connect(gallery) as client, progress_bar() as progress:
+        pool = ThreadPoolExecutor(_AT_ONCE)
+        try:
+            outcomes = zip(sets, pool.map(lambda one: _enrol(client, one[0], one[1], options), sets), strict=True)
+            for (name, files), outcome in progress.track(outcomes, len(sets), description="Enrolling"):
+                if isinstance(outcome, BadRequest | Conflict):
+                    _report_refusal(name, outcome)
+                else:
+                    enrolled.append(outcome)
+                    _report_doubts(outcome, files)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    note(*dict.fromkeys(notice for one in enrolled for notice in one["notices"]))
+    people, faces = len({one["subject_id"] for one in enrolled}), sum(len(one["frames"]) for one in enrolled)
+    say(f"Enrolled {len(enrolled)} of {len(sets)} sets: {faces} faces, {people} subject{'s' * (people != 1)}.")
+    raise typer.Exit(len(enrolled) < len(sets))
+
+
+def _enrol(client: Client, name: str, files: list[Path], options: dict[str, Any]) -> Enrolment | BadRequest | Conflict:
+    versions = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    key = hashlib.sha256(ascii((name, versions, options)).encode()).hexdigest()
+    while True:
+        try:
+            return client.enroll(name, files, idempotency_key=key, **options)
+        except (BadRequest, Conflict) as error:
+            if error.code not in ("set_erased", "idempotency_key_reused"):
+                return error
+            key = hashlib.sha256(key.encode()).hexdigest()  # it is meant to be stored anew
+
+
+def _report_refusal(name: str, error: BadRequest | Conflict) -> None:
+    boxes = [",".join(map(str, face["box"])) for face in error.problem.get("faces", []) if face["index"] == 0]
+    complain(f"{name}: {error} {' '.join(boxes)}")
+
+
+def _report_doubts(enrolment: Enrolment, files: list[Path]) -> None:
+    note(*(f"{files[one['file']]}: left out ({one['detail'] or one['reason']})" for one in enrolment["rejected"]))
+    note(*(f"{enrolment['subject']} also matches {other['subject']}." for other in enrolment["also_matches"]))

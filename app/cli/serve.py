@@ -1,0 +1,55 @@
+"""`facehull serve`."""
+
+import os
+import socket
+from contextlib import ExitStack, suppress
+from typing import Annotated, Any
+
+import typer
+from filelock import Timeout
+
+from app.cli.connection import address_lock
+from app.cli.output import note, say
+from app.errors import Unavailable
+from app.settings import Settings
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def serve(
+    host: Annotated[str | None, typer.Option(help="The address to bind.", show_default="127.0.0.1")] = None,
+    port: Annotated[int | None, typer.Option(show_default="8000")] = None,
+    workers: Annotated[int | None, typer.Option(help="Processes, which share the cores.", show_default="1")] = None,
+) -> None:
+    """Migrate the database and serve, in the foreground."""
+    from app.api import server
+    from app.gallery.keys import create_first_key
+    from app.gallery.service import MODELS_MISSING, missing_models
+
+    os.umask(0o077)
+    given: dict[str, Any] = {"host": host, "port": port, "workers": workers}
+    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    _require_free_port(settings)
+    with server.prepared(settings) as database:
+        if settings.api_key is None and (key := create_first_key(database)):
+            settings.owner_key_file.write_text(key)
+            say(f"Your admin key, shown this once and kept in {settings.owner_key_file}:\n\n    {key}\n")
+    if missing_models(settings):
+        note(MODELS_MISSING)
+    reachable = _EVERY_ADDRESS.get(settings.host, settings.host)
+    url = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{settings.port}"
+    with ExitStack() as held:
+        with suppress(Timeout):  # another server on this data folder is already the one that the CLI finds
+            held.enter_context(address_lock(settings))
+            settings.address_file.write_text(url)
+        say(f"facehull is starting. Console: {url}/  API: {url}/docs")
+        server.serve(settings)
+
+
+def _require_free_port(settings: Settings) -> None:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except OSError as error:
+        message = f"Cannot listen on {settings.host}:{settings.port}: {os.strerror(error.errno or 0)}. Try --port."
+        raise Unavailable("cannot_listen", message) from error
