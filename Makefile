@@ -34,4 +34,6 @@ $(BIN)/python:
 
 .venv/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
+	@# It pins a requests-toolbelt that cannot be imported beside urllib3 2.
+	$(BIN)/python -m pip install --quiet --no-deps compreface-sdk==0.6.0
 	@touch $@ .venv/.installed

@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ CACHE = user_cache_path("facehull-benchmarks")
 CALIBRATION_ORL = 20  # the first half of ORL's people
 
 _MOST_IMAGES = 8
+_SAME_FACE = 0.6
 
 
 @dataclass(frozen=True)
@@ -74,22 +76,49 @@ def _lfw_sources():
     return {"lfw": clean, "cctv": {name: [lfw.cctv(i, rng) for i in images] for name, images in repeated.items()}}
 
 
+def _orl():
+    return {name: list(files.values()) for name, files in list(archive("orl").items())[:CALIBRATION_ORL]}
+
+
+def _yale(most_degrees):
+    """Every other picture among those lit from within so many degrees of the camera."""
+
+    def degrees(path):
+        return max(abs(int(angle)) for angle in re.findall(r"[AE]([+-]\d+)", path) or [0])
+
+    people = archive("yale-b").items()
+    return {
+        name: [data for path, data in files.items() if degrees(path) <= most_degrees][::2] for name, files in people
+    }
+
+
 def sface():
     """{source: {name: Faces}}. Also rewrites the centre that the sface features subtract."""
 
-    def embed():
+    def embed(sources):
         runtime = Runtime(threads=1)
         finder = Finder(YuNet(model_folder() / YUNET.name, runtime))
         extractors = {"sface": load_sface(model_folder(), finder, runtime, centred=False)}
-        return {source: _embedded(extractors, people)["sface"] for source, people in _lfw_sources().items()}
+        return {source: _embedded(extractors, people)["sface"] for source, people in sources.items()}
 
-    raw = _cached("sface", embed)
+    raw = _cached("sface", lambda: embed(_lfw_sources()))
+    # In these two every face comes from one camera, as at a real site, which makes strangers more alike.
+    raw |= _cached("sface-studio", lambda: embed({"orl": _orl(), "yale": _yale(most_degrees=35)}))
     centre = np.mean([faces.views.mean(axis=(0, 1), dtype=float) for faces in raw["lfw"].values()], axis=0).round(3)
     SFACE_CENTRE.write_text(json.dumps(centre.tolist()) + "\n")
-    return {
+    centred = {
         source: {name: Faces(unit_rows(faces.views - centre), faces.qualities) for name, faces in people.items()}
         for source, people in raw.items()
     }
+    doubles = _doubles(centred["lfw"])
+    return {source: {n: faces for n, faces in people.items() if n not in doubles} for source, people in centred.items()}
+
+
+def _doubles(people):
+    """LFW lists four people under two names, and a pair of twins. They are no strangers to each other."""
+    names = sorted(people, key=lambda name: -len(people[name].views))
+    means = unit_rows(np.array([people[name].views[:, 0].mean(axis=0) for name in names]))
+    return {names[later] for later in np.nonzero(np.triu(means @ means.T, 1) > _SAME_FACE)[1]}
 
 
 def classic(features):
@@ -98,8 +127,7 @@ def classic(features):
     def embed():
         catalog = open_catalog(Settings())
         extractors = {name: catalog.extractor(name) for name in ("lbp", "pixels")}
-        yale = {name: list(files.values())[::2] for name, files in archive("yale-b").items()}
-        orl = {name: list(files.values()) for name, files in list(archive("orl").items())[:CALIBRATION_ORL]}
+        yale, orl = _yale(most_degrees=180), _orl()
         return {source: _embedded(extractors, people) for source, people in _lfw_sources().items()} | {
             "yale": _embedded(extractors, yale, declared=True),
             "orl": _embedded(extractors, orl),

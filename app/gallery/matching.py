@@ -11,19 +11,23 @@ from app.gallery.templates import Probe
 from app.metrics import STAGE
 from app.sets.kernel_hull import solve_kernel_hull
 from app.sets.pair_hull import solve_pair_hulls
+from app.sets.ranking import largest
 from app.sets.ridge_hull import RidgeHull
+from app.sets.scan import per_subject
 from app.sets.shortlist import nearest_subjects
 from app.sets.sparse_hull import solve_sparse_hull
-from app.sets.types import Dictionary, Floats, Indices, Solution
+from app.sets.types import Dictionary, Floats, Indices, Solution, unit_rows
 
 _LEAST_SHARE = 1e-9
+_RIVALS = 9
+_RIVALS_DOUBT = 2  # a mean of few rivals is mostly noise, so it is shrunk toward zero
 
 
 @dataclass(frozen=True)
 class Ranking:
     keys: list[int]
     residuals: Floats
-    closeness: Floats  # -ln of the share of the hull point's energy that each subject leaves unexplained
+    closeness: Floats  # -ln(residual / the hull point's energy), less the crowding
     weights: Floats
     converged: bool
     atoms: list[Floats]  # of each ranked subject
@@ -49,6 +53,7 @@ def rank(index: Index, probe: Probe, recipe: Recipe, top: int, *, reconstruct: b
             chosen = nearest if recipe.method in PAIRWISE_METHODS else nearest[: recipe.shortlist]
         solved = whole if chosen is None else whole.subset(chosen)
         solution = _solve(index, solved, chosen, probe, recipe, top)
+        crowding = recipe.crowding_weight and recipe.crowding_weight * _crowding(solved, probe)
 
     subjects = solution.subjects if chosen is None else chosen[solution.subjects]
     codes = [solution.codes[solved.offsets[k] : solved.offsets[k + 1]].copy() for k in solution.subjects]
@@ -63,13 +68,20 @@ def rank(index: Index, probe: Probe, recipe: Recipe, top: int, *, reconstruct: b
     return Ranking(
         index.keys[subjects[order]].tolist(),
         residuals,
-        -np.log((residuals + _LEAST_SHARE) / (solution.energy + _LEAST_SHARE)),
+        -np.log((residuals + _LEAST_SHARE) / (solution.energy + _LEAST_SHARE)) - crowding,
         solution.weights,
         solution.converged,
         [atoms[i] for i in order],
         [codes[i] for i in order],
         solution.codes.astype(np.float32) @ solved.atoms if reconstruct else None,
     )
+
+
+def _crowding(dictionary: Dictionary, probe: Probe) -> float:
+    """How close the runners-up come. One camera, one light or one blur brings everybody closer, strangers too."""
+    cosines = per_subject(np.maximum, dictionary.atoms @ unit_rows(probe.weights @ probe.vectors), dictionary)
+    rivals = cosines[largest(cosines, _RIVALS + 1)[1:]]
+    return float(rivals.sum()) / (len(rivals) + _RIVALS_DOUBT)
 
 
 def _solve(

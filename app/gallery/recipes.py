@@ -48,25 +48,21 @@ class Recipe:
     tau: float = 1.0
     kernel: Kernel = Kernel()  # noqa: RUF009 (it is frozen)
     pair_penalty: float = 0.01
+    crowding_weight: float = 0.0  # how much of the nearest rivals' mean cosine comes off every score
 
 
 # Deep embeddings have fewer values than a gallery has atoms, and noise that averages out:
 # they want few atoms, few rivals and a hull that stays near the mean.
 _DEEP: dict[Method, dict[str, Any]] = {
-    "rh-l2": {"lambda1": 2.0, "lambda1_follows_quality": True, "lambda2": 0.3},
-    "rh-l1": {"lambda2": 0.1},
-    "kch": {},
-    "sl": {"pair_penalty": 1.0},
-    "lsfl": {"pair_penalty": 1.0},
-    "rsfl": {"pair_penalty": 1.0},
+    "rh-l2": {"lambda1": 2.0, "lambda1_follows_quality": True, "lambda2": 0.3, "crowding_weight": 0.65},
+    "rh-l1": {"lambda2": 0.03, "crowding_weight": 0.65},
 }
-_DEEP_KERNEL = Kernel("gaussian", 1.0)
 
 
 def default_recipe(features: str, method: Method) -> Recipe:
     if features in PAPER_FEATURES:
         return Recipe(method)
-    return Recipe(method, atoms=2, shortlist=10, kernel=_DEEP_KERNEL, **_DEEP[method])
+    return Recipe(method, atoms=2, shortlist=10, kernel=Kernel("linear"), **_DEEP.get(method, {"crowding_weight": 1.0}))
 
 
 def recipe_for(features: str, options: MatchOptions, method: Method | None = None) -> Recipe:

@@ -9,7 +9,7 @@ from app import limits
 from app.errors import Invalid
 from app.gallery.recipes import Recipe
 from app.sets.dictionaries import learn_dictionary
-from app.sets.types import Floats, unit_rows
+from app.sets.types import Floats, Indices, unit_rows
 from app.vision.faces import Face, qualities_of, vectors_of
 from app.vision.quality import frame_weights
 
@@ -20,10 +20,11 @@ _LEARNED_FRAMES = 2_000
 class Probe:
     vectors: Floats  # (n_frames, dim), unit rows
     qualities: Floats  # (n_frames,); 1 where the features give no measure
+    coverage: float = 1.0
 
     @classmethod
     def of_faces(cls, faces: list[Face]) -> "Probe":
-        return cls(vectors_of(faces), qualities_of(faces))
+        return cls(vectors_of(faces), qualities_of(faces), sum(face.coverage for face in faces) / len(faces))
 
     @classmethod
     def of_vectors(cls, vectors: Sequence[Sequence[float]], dimension: int | None) -> "Probe":
@@ -45,8 +46,8 @@ class Probe:
     def quality(self) -> float:
         return float(self.weights @ self.qualities)
 
-    def only(self, frames: "np.ndarray[tuple[int, ...], np.dtype[np.intp]]") -> "Probe":
-        return Probe(self.vectors[frames], self.qualities[frames])
+    def only(self, frames: Indices) -> "Probe":
+        return Probe(self.vectors[frames], self.qualities[frames], self.coverage)
 
 
 @dataclass(frozen=True)

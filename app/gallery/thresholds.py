@@ -25,6 +25,7 @@ _CONFIDENCE = 0.95
 _TAIL_SHARE = 0.05
 _LEAST_TAIL_SAMPLES = 10
 _SHRINK_LIMIT = 0.8
+_CUT_OFF_COVERAGES = (0.5, 0.9)  # from a crop of the features alone to one of the whole head
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Table:
     qualities: list[float]
     thresholds: Floats
     tails: list[float]
+    cut_off: list[float] | None = None  # by size: the threshold for tight crops, whose black surround is alike
 
     def at(self, size: int, frames: int, quality: float) -> float:
         plane = np.tensordot(_blend(math.log(size), np.log(self.sizes)), self.thresholds, 1)
@@ -45,7 +47,11 @@ class Table:
 
     def handicap(self, size: int, probe: Probe) -> float:
         """How much closer a stranger comes with a set like this one than with one sharp frame."""
-        return self.at(size, len(probe.vectors), probe.quality) - self.at(size, 1, 1.0)
+        threshold = self.at(size, len(probe.vectors), probe.quality)
+        if self.cut_off:
+            surcharge = max(0, np.interp(math.log(size), np.log(self.sizes), self.cut_off) - threshold)
+            threshold += float(np.interp(probe.coverage, _CUT_OFF_COVERAGES, (surcharge, 0)))
+        return threshold - self.at(size, 1, 1.0)
 
     def tail(self, size: int) -> float:
         return float(np.interp(math.log(size), np.log(self.sizes), self.tails))

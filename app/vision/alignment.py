@@ -12,6 +12,7 @@ SIDE = 112
 _TEMPLATE = np.array(
     [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
 )
+_GRID = np.add.outer(np.arange(4, SIDE, 8), 1j * np.arange(4, SIDE, 8))
 
 
 def _fit(detection: Detection) -> tuple[complex, complex]:
@@ -30,6 +31,14 @@ def warped(pixels: Pixels, turn: complex, shift: complex, side: int, border: int
 
 def aligned(pixels: Pixels, detection: Detection) -> Pixels:
     return warped(pixels, *_fit(detection), SIDE)
+
+
+def coverage(pixels: Pixels, detection: Detection) -> float:
+    """The share of the aligned face that the picture fills. A tight crop leaves the rest black."""
+    turn, shift = _fit(detection)
+    sources = (_GRID - shift) / (turn or 1)
+    height, width = pixels.shape[:2]
+    return float(np.mean((sources.real >= 0) & (sources.real < width) & (sources.imag >= 0) & (sources.imag < height)))
 
 
 def source_span(detection: Detection) -> float:

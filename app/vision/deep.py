@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from app.errors import Unavailable
 from app.vision import quality
-from app.vision.alignment import SIDE, aligned, source_span
+from app.vision.alignment import SIDE, aligned, coverage, source_span
 from app.vision.detections import Detection, prominence
 from app.vision.faces import Face, vectors_of
 from app.vision.finder import Finder
@@ -69,6 +69,7 @@ class DeepExtractor:
         clarities = [quality.clarity(crop, source_span(f.detection)) for crop, f in zip(crops, faces, strict=True)]
         for face, vector, grade in zip(faces, vectors, self._grade(np.array(clarities), lengths), strict=True):
             face.vector, face.quality = vector, float(grade)
+            face.coverage = coverage(face.patch, face.detection)
 
     def enrolment_views(self, faces: list[Face]) -> Floats:
         """A distant face embeds nearer to a small copy of the enrolled photo than to the photo."""

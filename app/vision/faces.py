@@ -32,6 +32,7 @@ class Face:
     detection: Detection  # within the patch
     vector: Floats | None = None  # unit length, once embedded
     quality: float = 1.0  # once embedded: the cosine to expect between the vector and the person's own
+    coverage: float = 1.0  # once embedded: how much of the face's surroundings the picture showed
 
     @classmethod
     def cut(cls, picture: Picture, detection: Detection, step: int, place: Place) -> "Face":

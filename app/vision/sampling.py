@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from app.vision.faces import Box
 from app.vision.frames import PREVIEW_STEP, Frame, Pixels
 
-VISIBLE_S = 0.5  # a frame is considered in every stretch this long
+_INTERVAL_S = 0.495  # a frame is considered in every half second, though times are rounded
 
 _CHANGED_LEVELS = 24
 _NEW_FACE_CELLS = 2  # a 12-pixel face changes about this many cells of a preview
@@ -19,9 +20,8 @@ _CUT_SHARE = 0.5  # of all cells
 class Sampler:
     """Passes on a frame when the scene has changed since the last one, or `patience` frames have gone by."""
 
-    def __init__(self, patience: float, *, interval_s: float = VISIBLE_S) -> None:
+    def __init__(self, patience: float) -> None:
         self._patience = patience
-        self._interval_s = interval_s
         self._waited = 0
         self._considered_at = self._previous_at = -np.inf
         self._examined: Pixels | None = None
@@ -48,13 +48,13 @@ class Sampler:
         if time_s is None:
             return True
         period_s, self._previous_at = time_s - self._previous_at, time_s
-        if time_s + period_s - self._considered_at <= self._interval_s:
+        if time_s + period_s - self._considered_at <= _INTERVAL_S:
             return False
         self._considered_at = time_s
         return True
 
 
-def _shows_news(changed: "np.ndarray[tuple[int, ...], np.dtype[np.bool]]", known_faces: Iterable[Box]) -> bool:
+def _shows_news(changed: NDArray[np.bool], known_faces: Iterable[Box]) -> bool:
     elsewhere = changed.copy()
     for box in known_faces:
         x, y, width, height = (side / PREVIEW_STEP for side in box)
