@@ -1,0 +1,190 @@
+"""Turns a split's files into vectors, by the path that the service's own requests take."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app import limits
+from app.errors import Invalid, TooLarge
+from app.evaluation.splits import LabelledSet, People, Split
+from app.gallery.choosing import choose_subject
+from app.gallery.templates import Probe
+from app.sets.types import Floats
+from app.vision.extractor import Extractor
+from app.vision.faces import Face, qualities_of
+from app.vision.media import Rejection, open_sources
+from app.vision.survey import Options, Survey, survey_files
+
+Progress = Callable[[str, int, int], None]  # the stage, and how many of how many steps are done
+
+_AT_ONCE = 4
+_REASONS = {  # the service's own messages say what to send instead
+    "no_face": "No face was found.",
+    "several_people": "More than one person could be the subject.",
+    "low_quality": "The face is too small or blurred.",
+}
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    """For callers who show none."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    outcome: Literal["skipped", "not enrolled", "no face"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    views: Floats  # (n_frames, n_views, dim)
+    qualities: Floats
+
+    @property
+    def probe(self) -> Probe:
+        return Probe(self.views[:, 0], self.qualities)
+
+    def first(self, frames: int | None) -> "Enrolled":
+        return Enrolled(self.views[:frames], self.qualities[:frames])
+
+
+@dataclass(frozen=True)
+class Query:
+    person: str
+    is_stranger: bool
+    probe: Probe | None  # None where no face was found
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One split as vectors. Someone whose enrolment failed is neither in the gallery nor a stranger."""
+
+    gallery: dict[str, list[Enrolled]]
+    queries: list[Query]
+
+
+def spread(count: int, most: int) -> NDArray[np.intp]:
+    """Up to `most` of `count` positions, each from the middle of an equal stretch."""
+    taken = min(count, most)
+    return (2 * np.arange(taken) + 1) * count // (2 * taken)
+
+
+def readable_only(people: People) -> tuple[People, list[Problem]]:
+    """Drop what is no image or video before splitting, lest a stray text file be someone's whole enrolment."""
+    faults = {file: _fault_of(file) for sets in people.values() for files in sets for file in files}
+    kept = {
+        name: [good for files in sets if (good := [file for file in files if faults[file] is None])]
+        for name, sets in people.items()
+    }
+    problems = [Problem(str(file), "skipped", fault) for file, fault in faults.items() if fault is not None]
+    return {name: sets for name, sets in kept.items() if sets}, problems
+
+
+def _fault_of(path: Path) -> str | None:
+    if not path.is_file():  # opening a pipe would wait for ever
+        return "It is not a file."
+    try:
+        with path.open("rb") as file:
+            rejected = open_sources([file])[1]
+    except OSError as error:
+        return f"{error.strerror}."
+    except TooLarge as error:
+        return str(error)
+    return rejected[0].detail if rejected else None
+
+
+@dataclass(frozen=True)
+class _Reading:
+    faces: Enrolled | None
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """With `one_person`, as in the papers, each frame's largest face is taken, and nobody is told apart."""
+
+    extractor: Extractor
+    options: Options
+    one_person: bool = False
+
+    def read(self, splits: Sequence[Split], progress: Progress = no_progress) -> tuple[list[Trial], list[Problem]]:
+        """A set that several splits share is read once."""
+
+        def job(one: LabelledSet, enrolling: bool) -> tuple[LabelledSet, bool]:
+            return one, enrolling or self.one_person
+
+        jobs = [job(one, True) for split in splits for one in split.enrolment]
+        jobs = list(dict.fromkeys(jobs + [job(one, False) for split in splits for one in split.queries]))
+        readings = {}
+        pool = ThreadPoolExecutor(_AT_ONCE)
+        try:
+            for key, reading in zip(jobs, pool.map(lambda key: self._read_set(*key), jobs), strict=True):
+                readings[key] = reading
+                progress("Reading", len(readings), len(jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+        trials = []
+        for split in splits:
+            trial, members = Trial({}, []), {one.person for one in split.enrolment}
+            for one in split.enrolment:
+                if faces := readings[job(one, True)].faces:
+                    trial.gallery.setdefault(one.person, []).append(faces)
+            for one in split.queries:
+                reading = readings[job(one, False)]
+                if reading.faces or reading.problems[-1].outcome != "skipped":
+                    probe = reading.faces.probe if reading.faces else None
+                    trial.queries.append(Query(one.person, one.person not in members, probe))
+            trials.append(trial)
+        return trials, list(dict.fromkeys(one for reading in readings.values() for one in reading.problems))
+
+    def _read_set(self, one: LabelledSet, enrolling: bool) -> _Reading:
+        paths = [one.files[position] for position in spread(len(one.files), limits.FILES)]
+        name = str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+        try:
+            with _opened(paths) as files:
+                faces, rejected = self._faces(files, enrolling)
+        except (Invalid, TooLarge) as error:
+            unread = isinstance(error, TooLarge) or error.code == "undecodable"
+            reason = _REASONS.get(error.code, str(error))
+            return _Reading(None, [Problem(name, "skipped" if unread else "not enrolled", reason)])
+        problems = [Problem(str(paths[bad.place.file]), "skipped", bad.detail) for bad in rejected if bad.detail]
+        if not faces:
+            return _Reading(None, [*problems, Problem(name, "no face", _REASONS["no_face"])])
+        views = self.extractor.enrolment_views(faces) if enrolling else Probe.of_faces(faces).vectors[:, None]
+        return _Reading(Enrolled(views, qualities_of(faces)), problems)
+
+    def _faces(self, files: list[BinaryIO], enrolling: bool) -> tuple[list[Face], list[Rejection]]:
+        if enrolling and not self.one_person:
+            chosen = choose_subject(self.extractor, files, self.options)
+            return chosen.faces, chosen.rejected
+        survey = survey_files(self.extractor, files, self.options)
+        survey.exhaust()
+        people, rejected = survey.cast()
+        if self.one_person:
+            return _largest_of_each_frame(survey), rejected
+        return people[0].faces if people else [], rejected
+
+
+def _largest_of_each_frame(survey: Survey) -> list[Face]:
+    faces = sorted((face for person in survey.people for face in person.faces), key=lambda face: face.sighting.box[2])
+    by_step = {face.sighting.step: face for face in faces}
+    return [by_step[step] for step in sorted(by_step)]
+
+
+@contextmanager
+def _opened(paths: Iterable[Path]) -> Iterator[list[BinaryIO]]:
+    """Small files are read whole, as a long set could use up the open files that a process is allowed."""
+    with ExitStack() as stack:
+        yield [
+            BytesIO(path.read_bytes()) if path.stat().st_size < limits.MIB else stack.enter_context(path.open("rb"))
+            for path in paths
+        ]
