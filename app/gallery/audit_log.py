@@ -12,7 +12,7 @@ from app.gallery.fields import Strict, Text, moment
 from app.gallery.galleries import find_gallery
 from app.gallery.service import Service
 from app.gallery.subjects import no_such_subject
-from app.store import audit, subjects
+from app.store import audit, galleries, subjects
 from app.store.audit import Event
 
 
@@ -69,8 +69,11 @@ def record_review(service: Service, actor: Actor, review: Review) -> EventReply:
         if not found:
             raise NotFound("result_not_found", "There is no such decision in the audit log. Use a result's `id`.")
         decision = found[0][1]
-        if review.subject_id and subjects.by_id(connection, review.subject_id) is None:
-            raise no_such_subject()
+        if review.subject_id:
+            subject = subjects.by_id(connection, review.subject_id)
+            gallery = galleries.by_pk(connection, subject.gallery_pk) if subject else None
+            if gallery is None or gallery.id != decision.gallery_id:
+                raise no_such_subject()
         subject_id = review.subject_id or decision.subject_id
         event = actor.event("review", None, subject_id, result_id=decision.id, verdict=review.verdict)
         event = replace(event, gallery_id=decision.gallery_id)

@@ -70,12 +70,17 @@ def erasing(service: Service, actor: Actor, gallery: Gallery) -> Iterator[Eraser
             values["erasures"] = locked.erasures + 1
             values["calibration"] = {m: fit for m, fit in locked.calibration.items() if m not in TRAINED_METHODS}
         changed = galleries.change(connection, locked.pk, **values)
-    service.indexes.follow()
-    service.database.flush_journal()
+    remove_traces(service)
     own_method = recipe_of(changed).method
     for method in TRAINED_METHODS:
         if eraser.erased_any and method == own_method and method in trained and changed.subjects > 1:
             start_training(service, SYSTEM, changed, method)  # the gallery cannot answer without it
+
+
+def remove_traces(service: Service) -> None:
+    """Call after the transaction that removed personal data."""
+    service.database.scrub()
+    service.indexes.follow()
 
 
 def is_overdue(gallery: Gallery) -> bool:

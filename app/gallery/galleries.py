@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from app import limits
 from app.errors import Conflict, Invalid, NotFound
 from app.gallery.actor import DEFAULT_GALLERY, Actor
-from app.gallery.erasure import erase_expired, is_overdue
+from app.gallery.erasure import erase_expired, is_overdue, remove_traces
 from app.gallery.fields import GalleryName, Name, Strict, moment
 from app.gallery.jobs import is_abandoned
 from app.gallery.recipes import METHODS, MatchOptions, Method
@@ -131,8 +131,7 @@ def delete_gallery(service: Service, actor: Actor, name: str) -> None:
     with changing(service, get_gallery(service, actor, name)) as (connection, locked):
         galleries.remove(connection, locked.pk)
         audit.add(connection, [actor.event("delete_gallery", locked, subjects=locked.subjects)])
-    service.indexes.follow()
-    service.database.compact()
+    remove_traces(service)
 
 
 def get_job(service: Service, actor: Actor, job_id: str) -> Job:

@@ -31,11 +31,11 @@ class Housekeeper:
         service = self._service
         default_features(service.catalog)
         for gallery in list_galleries(service, SYSTEM):
-            index, recipe = service.indexes.current(gallery), recipe_of(gallery)
-            if index is not None and len(index.keys) and recipe.method == "rh-l2" and not recipe.shortlist:
-                index.ridge_hull(recipe.lambda2)
-            if gallery.features != "vectors":
-                with suppress(Unavailable):  # the gallery's own requests will say so
+            with suppress(Unavailable):  # the gallery's own requests will say so
+                index, recipe = service.indexes.current(gallery), recipe_of(gallery)
+                if index is not None and len(index.keys) and recipe.method == "rh-l2" and not recipe.shortlist:
+                    index.ridge_hull(recipe.lambda2)
+                if gallery.features != "vectors":
                     service.extractor(gallery)
 
     def start(self) -> None:
@@ -65,8 +65,12 @@ class Housekeeper:
         try:
             list_galleries(self._service, SYSTEM)
         except Unavailable:
+            if self.database_answers:
+                log.exception("the database does not answer")
             self.database_answers = False
             raise
+        if not self.database_answers:
+            log.info("the database answers again")
         self.database_answers = True
         self._service.jobs.heartbeat()
 
@@ -74,6 +78,8 @@ class Housekeeper:
         self._service.indexes.follow()  # so that another process's erasure reaches this one's memory
         for gallery in filter(is_overdue, list_galleries(self._service, SYSTEM)):
             erase_expired(self._service, gallery)
+        if self._service.database.owes_scrub:
+            self._service.database.scrub()
 
     def _tidy(self) -> None:
         database, now = self._service.database, time.time()

@@ -28,18 +28,18 @@ class IndexCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        self._entries: dict[tuple[int, int], _Entry] = {}
+        self._entries: dict[tuple[str, int], _Entry] = {}
 
     def current(self, gallery: Gallery) -> Index | None:
         """The index, at least as new as this row. None while a `vectors` gallery has no dimension yet."""
         if gallery.dimension is None:
             return None
         with self._lock:
-            entry = self._entries.get((gallery.pk, gallery.epoch))
+            entry = self._entries.get((gallery.id, gallery.epoch))
             if entry is None:
                 atoms = recipe_for(gallery.features, MatchOptions(**gallery.options)).atoms
                 entry = _Entry(Index(gallery.dimension, atoms, gallery.subjects))
-                self._entries[gallery.pk, gallery.epoch] = entry
+                self._entries[gallery.id, gallery.epoch] = entry
         if entry.revision < gallery.revision:
             with entry.index.lock.writing(), STAGE.labels("refresh").time():
                 if entry.revision < gallery.revision:
@@ -49,20 +49,30 @@ class IndexCache:
 
     def follow(self) -> None:
         """Bring every loaded index up to date, and drop those of galleries that are gone or re-embedded."""
-        loaded = set(self._entries)
+        with self._lock:
+            loaded = {key: entry.revision for key, entry in self._entries.items()}
         with self._database.read() as connection:
-            live = {(gallery.pk, gallery.epoch): gallery for gallery in galleries.every(connection)}
-        for key in loaded:
-            if key in live:
-                self.current(live[key])
-            else:
-                self._entries.pop(key, None)
+            live = {(gallery.id, gallery.epoch): gallery for gallery in galleries.every(connection)}
+        for key, revision in loaded.items():
+            # A revision goes back when a backup is restored, or a standby that lagged takes over.
+            if key not in live or live[key].revision < revision or not self._follows(live[key]):
+                with self._lock:
+                    self._entries.pop(key, None)
+
+    def _follows(self, gallery: Gallery) -> bool:
+        try:
+            self.current(gallery)
+        except Unavailable as error:
+            if error.code != "gallery_changed":
+                raise
+            return False
+        return True
 
 
 def _catch_up(entry: _Entry, connection: Connection, asked: Gallery) -> None:
     """Apply what changed since the entry's revision. Repeating a part of it does no harm."""
     gallery = galleries.by_pk(connection, asked.pk)
-    if gallery is None or gallery.epoch != asked.epoch:
+    if gallery is None or (gallery.id, gallery.epoch) != (asked.id, asked.epoch):
         raise Unavailable("gallery_changed", "The gallery was re-embedded or deleted just now. Try again.")
     index = entry.index
     highest_key = int(index.keys.max(initial=0))

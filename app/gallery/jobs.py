@@ -53,7 +53,10 @@ class JobRunner:
     def register(self, connection: Connection, gallery: Gallery, kind: str, target: str) -> tuple[Job, bool]:
         """With the gallery locked: a new job and True, or the same one already under way and False."""
         for job in jobs.running(connection, gallery.pk):
-            if (job.kind, job.target) == (kind, target) and not is_abandoned(job):
+            if is_abandoned(job) and job.id not in self._running:
+                # Should its process only be slow, it can now store no result beside the new job's.
+                jobs.change_running(connection, job.id, status="failed", error=_INTERRUPTED)
+            elif (job.kind, job.target) == (kind, target):
                 return job, False
         now = time.time()
         job = Job(new_id(), gallery.pk, kind, target, "running", 0.0, None, now, now)

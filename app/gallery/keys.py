@@ -13,8 +13,9 @@ from app.gallery.actor import SYSTEM, Actor, Scope
 from app.gallery.fields import GalleryName, Name, Strict, moment
 from app.gallery.galleries import ensure_gallery
 from app.gallery.service import Service
+from app.gallery.stored import no_such_gallery
 from app.settings import Settings
-from app.store import audit, keys
+from app.store import audit, galleries, keys
 from app.store.database import Database
 from app.store.galleries import Gallery
 from app.store.ids import new_id
@@ -73,6 +74,8 @@ def _add(database: Database, actor: Actor, new: NewKey, gallery: Gallery | None)
     secret = f"fh_{secrets.token_urlsafe(32)}"
     key = Key(new_id(), new.name, sorted(set(new.scopes)), time.time(), None, new.gallery)
     with database.write() as connection:
+        if gallery and galleries.lock(connection, gallery.pk) is None:
+            raise no_such_gallery()
         values = {"id": key.id, "name": key.name, "scopes": key.scopes, "created_at": key.created_at}
         keys.add(connection, secret_hash=_hash(secret), gallery_pk=gallery and gallery.pk, **values)
         audit.add(connection, [actor.event("create_key", gallery, key=key.id, scopes=key.scopes)])

@@ -4,12 +4,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection
 
+from app import limits
 from app.errors import Conflict, Invalid, NotFound
 from app.gallery.actor import Actor
-from app.gallery.erasure import erasing, is_overdue
+from app.gallery.erasure import erasing, is_overdue, remove_traces
 from app.gallery.fields import SubjectDetails, SubjectName, moment
 from app.gallery.galleries import find_gallery, get_gallery
 from app.gallery.roster import external_id_taken
@@ -66,7 +67,6 @@ def _crop_path(set_id: str, position: int) -> str:
 
 def _describe(connection: Connection, gallery: Gallery, found: list[Subject]) -> list[SubjectReply]:
     own_sets = sets.summaries(connection, [subject.pk for subject in found])
-    has_crops = gallery.keep_crops and gallery.features != "vectors"
     return [
         SubjectReply(
             id=subject.id,
@@ -79,7 +79,7 @@ def _describe(connection: Connection, gallery: Gallery, found: list[Subject]) ->
             created_at=moment(subject.created_at),
             sets=len(own := own_sets[subject.pk]),
             frames=sum(one.frames for one in own),
-            thumbnail=_crop_path(own[0].id, 0) if own and has_crops else None,
+            thumbnail=_crop_path(own[0].id, 0) if own and gallery.has_crops else None,
         )
         for subject in found
     ]
@@ -92,7 +92,7 @@ def list_subjects(
     gallery = find_gallery(service, actor, gallery_name)
     if gallery is None:
         return SubjectPage(items=[], total=0, next_cursor=None)
-    with service.database.read() as connection:
+    with service.database.read(snapshot=True) as connection:
         found = subjects.page(connection, gallery, after=after, limit=limit + 1, search=search)
         is_whole = not after and len(found) <= limit
         return SubjectPage(
@@ -127,7 +127,7 @@ def _gallery_of(service: Service, actor: Actor, subject_id: str) -> Gallery:
 
 def get_subject(service: Service, actor: Actor, subject_id: str) -> SubjectReply:
     gallery = _gallery_of(service, actor, subject_id)
-    with service.database.read() as connection:
+    with service.database.read(snapshot=True) as connection:
         return _describe(connection, gallery, [_reread(connection, subject_id)])[0]
 
 
@@ -149,7 +149,9 @@ def change_subject(service: Service, actor: Actor, subject_id: str, changes: Sub
         audit.add(
             connection, [actor.event("change_subject", gallery, subject.id, fields=sorted(changes.model_fields_set))]
         )
-        return _describe(connection, gallery, [subject])[0]
+        reply = _describe(connection, gallery, [subject])[0]
+    service.database.scrub()  # of the details that were replaced
+    return reply
 
 
 def merge_subjects(service: Service, actor: Actor, source_id: str, target_id: str) -> SubjectReply:
@@ -168,15 +170,23 @@ def merge_subjects(service: Service, actor: Actor, source_id: str, target_id: st
         subjects.save_profile(connection, gallery, target)
         galleries.change(connection, gallery.pk, subjects=gallery.subjects - 1)
         audit.add(connection, [actor.event("merge", gallery, target.id, source_id=source.id)])
-        return _describe(connection, gallery, [target])[0]
+        reply = _describe(connection, gallery, [target])[0]
+        if reply.frames > limits.FRAMES_PER_SUBJECT:
+            raise Invalid("cannot_merge", f"Together they hold over {limits.FRAMES_PER_SUBJECT:,} frames. Delete sets.")
+    remove_traces(service)
+    return reply
 
 
 def _merged_profile(source: Profile, target: Profile) -> Profile:
     """The target's details win, but the earlier expiry holds: it was promised for those faces."""
+    try:
+        metadata = SubjectDetails(metadata=(source.metadata or {}) | (target.metadata or {})).metadata
+    except ValidationError:
+        raise Invalid("cannot_merge", "Together their metadata is too large. Shorten one's first.") from None
     return Profile(
         target.name,
         target.external_id or source.external_id,
-        (source.metadata or {}) | (target.metadata or {}),
+        metadata,
         target.consent or source.consent,
         min(filter(None, (source.expires_at, target.expires_at)), default=None),
     )
@@ -189,7 +199,7 @@ def delete_subject(service: Service, actor: Actor, subject_id: str) -> None:
 
 def list_sets(service: Service, actor: Actor, subject_id: str) -> list[SetReply]:
     _gallery_of(service, actor, subject_id)
-    with service.database.read() as connection:
+    with service.database.read(snapshot=True) as connection:
         subject = _reread(connection, subject_id)
         own = sorted(sets.summaries(connection, [subject.pk])[subject.pk], key=lambda one: one.created_at)
         counts = sets.crop_counts(connection, [one.id for one in own])

@@ -1,8 +1,9 @@
 """Moves a gallery whole between databases, as JSON lines. docs/operations.md describes the format."""
 
+import hashlib
 import time
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
 from typing import Annotated, BinaryIO, Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy import Connection
 
 from app import limits
-from app.errors import Invalid
+from app.errors import Invalid, Unavailable
 from app.gallery.actor import Actor
 from app.gallery.fields import GalleryName, Metadata, Name, Note, SubjectName
 from app.gallery.galleries import RetentionDays, add_gallery, get_gallery
@@ -25,11 +26,13 @@ from app.store.galleries import Gallery
 from app.store.ids import new_id
 from app.store.sets import StoredSet
 from app.store.subjects import Profile, Subject
+from app.vision.catalog import BUILT_IN
 
 FORMAT_VERSION = 1
 
 _LONGEST_LINE = 1024 * limits.MIB
 _BATCH = 500
+_BATCH_BYTES = limits.MIB  # also keeps a batch's ids within what one SQL statement takes
 
 _Id = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
 _Time = Annotated[float, Field(gt=0, lt=2.5e11)]
@@ -76,30 +79,43 @@ class _Subject(_Record):
     metadata: Metadata | None
     consent: Note | None
     expires_at: _Time | None
-    sets: list[_Set]
+    sets: list[_Set] = Field(max_length=limits.FRAMES_PER_SUBJECT)
+
+
+class _Trailer(_Record):
+    sha256: str  # of every byte before this line
 
 
 def export_gallery(service: Service, actor: Actor, name: str | None, output: BinaryIO) -> None:
     pk = get_gallery(service, actor, name).pk
+    checksum = hashlib.sha256()
+
+    def write(record: _Record) -> None:
+        line = record.model_dump_json().encode() + b"\n"
+        checksum.update(line)
+        output.write(line)
+
     with service.database.read(snapshot=True) as connection:
         if (gallery := galleries.by_pk(connection, pk)) is None:
             raise no_such_gallery()
         trained = dictionaries.trained_methods(connection, pk)
         models = {method: dictionaries.projection(connection, model_pk) for method, model_pk in trained.items()}
         stamp = {"format": "facehull-gallery", "version": FORMAT_VERSION, "projections": models}
-        output.write(_Header.model_validate(vars(gallery) | stamp).model_dump_json().encode() + b"\n")
+        write(_Header.model_validate(vars(gallery) | stamp))
         for batch in subject_batches(connection, gallery, _BATCH):
-            output.writelines(record.model_dump_json().encode() + b"\n" for record in _records(connection, batch))
+            for record in _records(connection, gallery, batch):
+                write(record)
+    write(_Trailer(sha256=checksum.hexdigest()))
     with service.database.write() as connection:
         audit.add(connection, [actor.event("export", gallery, subjects=gallery.subjects)])
 
 
-def _records(connection: Connection, batch: list[Subject]) -> Iterator[_Subject]:
+def _records(connection: Connection, gallery: Gallery, batch: list[Subject]) -> Iterator[_Subject]:
     stored = sets.load(connection, [subject.pk for subject in batch])
-    crops = sets.crops_of(connection, [one.id for own in stored.values() for one in own])
     for subject in batch:
+        crops = sets.crops_of(connection, [one.id for one in stored[subject.pk]]) if gallery.has_crops else {}
         own = [
-            vars(one) | {"qualities": pack(one.qualities), "vectors": pack(one.vectors), "crops": crops[one.id]}
+            vars(one) | {"qualities": pack(one.qualities), "vectors": pack(one.vectors), "crops": crops.get(one.id, [])}
             for one in stored[subject.pk]
         ]
         yield _Subject.model_validate(vars(subject) | vars(subject.profile) | {"sets": own})
@@ -108,15 +124,16 @@ def _records(connection: Connection, batch: list[Subject]) -> Iterator[_Subject]
 def import_gallery(service: Service, actor: Actor, name: str | None, source: BinaryIO) -> Gallery:
     """Creates the gallery, under `name` if given. It appears whole or not at all."""
     actor.require_unbound()
-    lines = (line for line in iter(lambda: source.readline(_LONGEST_LINE), b"") if line.strip())
     try:
-        header = _read_header(next(lines, b""))
+        header = _read_header(source.readline(_LONGEST_LINE))
+        _require_same_dimension(service, header)
+        end = _verified_end(source)
         with service.database.write() as connection:
             values = header.model_dump(exclude={"format", "version", "subjects", "projections"})
             values |= {"name": name or header.name, "options": header.options.model_dump(exclude_none=True)}
             gallery = add_gallery(connection, **values)
             imported = 0
-            while batch := [_Subject.model_validate_json(line) for line in islice(lines, _BATCH)]:
+            for batch in _batches(source, end):
                 _add_subjects(connection, gallery, batch)
                 imported += len(batch)
             if imported != header.subjects:
@@ -141,10 +158,44 @@ def _read_header(line: bytes) -> _Header:
     return _Header.model_validate_json(line)
 
 
+def _require_same_dimension(service: Service, header: _Header) -> None:
+    with suppress(Unavailable):  # the model may come later
+        if header.features in (*BUILT_IN, *service.catalog.custom_names()) and header.features != "vectors":
+            extractor = service.catalog.extractor(header.features)
+            if extractor.model_hash == header.model_hash and extractor.dimension != header.dimension:
+                raise _damaged("its dimension is not that of its features")
+
+
+def _verified_end(source: BinaryIO) -> int:
+    """Checks the file against its last line, before the database is touched, and gives that line's position."""
+    start, checksum, last = source.tell(), hashlib.sha256(), b""
+    source.seek(0)
+    while line := source.readline(_LONGEST_LINE):
+        checksum.update(last)
+        last = line
+    if _Trailer.model_validate_json(last).sha256 != checksum.hexdigest():
+        raise _damaged("its checksum does not match")
+    end = source.tell() - len(last)
+    source.seek(start)
+    return end
+
+
+def _batches(source: BinaryIO, end: int) -> Iterator[list[_Subject]]:
+    while source.tell() < end:
+        batch: list[_Subject] = []
+        stop = min(end, source.tell() + _BATCH_BYTES)
+        while source.tell() < stop and len(batch) < _BATCH:
+            batch.append(_Subject.model_validate_json(source.readline(_LONGEST_LINE)))
+        yield batch
+
+
 def _add_subjects(connection: Connection, gallery: Gallery, batch: list[_Subject]) -> None:
     names = {record.name for record in batch}
     if len(names) < len(batch) or any(s.profile.name in names for s in subjects.by_names(connection, gallery, names)):
         raise _damaged("two subjects have one name")
+    external_ids = [record.external_id for record in batch if record.external_id]
+    if len(set(external_ids)) < len(external_ids) or subjects.by_external_ids(connection, gallery, set(external_ids)):
+        raise _damaged("two subjects have one external id")
     # Ids move with the gallery, unless this database has them already: then it is a copy.
     taken = subjects.taken_ids(connection, [record.id for record in batch])
     taken.update(sets.owners(connection, [one.id for record in batch for one in record.sets]))
@@ -170,5 +221,5 @@ def _add_subjects(connection: Connection, gallery: Gallery, batch: list[_Subject
             by_subject.setdefault(subject.pk, []).append(stored)
             crops[stored.id] = one.crops
     sets.add(connection, [one for own in by_subject.values() for one in own])
-    sets.add_crops(connection, gallery.pk, crops)
+    sets.add_crops(connection, gallery.pk, crops if gallery.has_crops else {})
     save_templates(connection, gallery, by_subject)

@@ -1,41 +1,31 @@
 """Connections, transactions and migrations."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, create_engine, delete, event, exc, make_url
+from sqlalchemy import Connection, exc
 
 from app.errors import Unavailable
-from app.store import tables
-from app.store.shredding import blank_bytes
+from app.store import shredding
+from app.store.engines import BUSY_TIMEOUT_S, open_engine
 
 _MIGRATION_LOCK = 0x66616365
-_BUSY_TIMEOUT_S = 60
 _CHECKPOINT_WAIT_MS = 200  # a waiting checkpoint holds writers up, so it waits in short turns
-_POOL_SIZE = 8
+_READ_ONLY = "25006"  # what a PostgreSQL server that was demoted to a standby answers
 _COMPACT_FROM_BYTES = 32 * 1024 * 1024
 
 
 class Database:
     def __init__(self, url: str) -> None:
-        parsed = make_url(url.replace("postgres://", "postgresql://", 1))
-        self._file = Path(parsed.database or "") if parsed.get_backend_name() == "sqlite" else None
-        options: dict[str, Any] = (
-            {"connect_args": {"timeout": _BUSY_TIMEOUT_S, "isolation_level": None}}
-            if self._file
-            else {"connect_args": {"connect_timeout": 3, "tcp_user_timeout": 10_000}, "pool_pre_ping": True}
-        )
-        self._engine = create_engine(parsed, pool_size=_POOL_SIZE, max_overflow=24, hide_parameters=True, **options)
+        self._engine = open_engine(url)
+        self._file = Path(self._engine.url.database or "") if self._engine.name == "sqlite" else None
         # SQLite's own wait for the write lock polls, which is slow and unfair between threads.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._file else nullcontext()
-        if self._file:
-            event.listen(self._engine, "connect", _configure_sqlite)
+        self.owes_scrub = self._file is not None  # an earlier process may have died in the middle of an erasure
 
     @contextmanager
     def read(self, *, snapshot: bool = False) -> Iterator[Connection]:
@@ -62,7 +52,7 @@ class Database:
                 _upgrade(connection)
             return
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(f"{self._file}.lock", mode=0o600):
+        with self._file_lock():
             if not self._file.exists():
                 self._file.touch(mode=0o600)  # the journal files copy this mode
             with _outages_reported(), self._engine.begin() as connection:
@@ -73,55 +63,67 @@ class Database:
                 _upgrade(connection)
             self._engine.dispose()
 
-    def flush_journal(self) -> None:
-        """Move SQLite's journal into the file and empty it, so that shredded bytes are in neither."""
+    def scrub(self) -> None:
+        """Ends an erasure: afterwards what was shredded or deleted is in neither SQLite's file nor its journal."""
         if self._file is None:
             return
-        deadline = time.monotonic() + _BUSY_TIMEOUT_S
-        with self.read() as connection:
+        self.owes_scrub = False
+        try:
+            self._rewrite_if_marked()
+            deadline = time.monotonic() + BUSY_TIMEOUT_S
+            while not self._empty_journal():
+                if time.monotonic() > deadline:
+                    message = "The data is deleted, and its last copies leave the journal once a long read has ended."
+                    raise Unavailable("journal_busy", message)
+                time.sleep(_CHECKPOINT_WAIT_MS / 1000)
+        except Exception:
+            self.owes_scrub = True
+            raise
+
+    def _rewrite_if_marked(self) -> None:
+        with self._file_lock():
+            with self._writer, self.read() as connection:
+                if not (deletions := shredding.unswept_deletions(connection)):
+                    return
+                connection.exec_driver_sql("VACUUM")
+            with self.write() as connection:
+                shredding.note_swept(connection, deletions)
+
+    def _file_lock(self) -> FileLock:
+        """Keeps other processes from migrating or rewriting the file at the same time."""
+        return FileLock(f"{self._file}.lock", mode=0o600)
+
+    def _empty_journal(self) -> bool:
+        with self._writer, self.read() as connection:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {_CHECKPOINT_WAIT_MS}")
             try:
-                while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
-                    if time.monotonic() > deadline:
-                        raise Unavailable(
-                            "journal_busy",
-                            "The data is deleted, but a long read keeps old pages in the journal. Repeat the request.",
-                        )
-                    time.sleep(_CHECKPOINT_WAIT_MS / 1000)
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
             finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT_S * 1000}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_S * 1000}")
 
     def wastes_space(self) -> bool:
         if self._file is None:
             return False
         with self.read() as connection:
-            return blank_bytes(connection) > max(_COMPACT_FROM_BYTES, self._file.stat().st_size / 2)
+            return shredding.blank_bytes(connection) > max(_COMPACT_FROM_BYTES, self._file.stat().st_size / 2)
 
     def compact(self) -> None:
         """Rewrite a SQLite file with its live rows alone."""
-        if self._file is None:
-            return
         with self.write() as connection:
-            for table in tables.PERSONAL:
-                connection.execute(delete(table).where(table.c.erased))
-        with self._writer, self.read() as connection:
-            connection.exec_driver_sql("VACUUM")
-        self.flush_journal()
+            shredding.drop_blank_rows(connection)
+        self.scrub()
 
     def close(self) -> None:
         self._engine.dispose()
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
-        connection.execute(f"PRAGMA {pragma}")
 
 
 @contextmanager
 def _outages_reported() -> Iterator[None]:
     try:
         yield
-    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+    except (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError) as error:
+        if isinstance(error, exc.InternalError) and getattr(error.orig, "sqlstate", None) != _READ_ONLY:
+            raise
         message = "The database cannot be reached or written, or its disk is full. Try again shortly."
         raise Unavailable("database_unavailable", message) from error
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from app.store.shredding import drop_blank_rows
 from app.store.tables import galleries
 
 
@@ -27,6 +28,10 @@ class Gallery:
     epoch: int
     erasures: int
     created_at: float
+
+    @property
+    def has_crops(self) -> bool:
+        return self.keep_crops and self.features != "vectors"
 
 
 _BY_NAME = select(galleries).where(galleries.c.name == bindparam("name"))
@@ -65,3 +70,4 @@ def change(connection: Connection, pk: int, **values: Any) -> Gallery:
 
 def remove(connection: Connection, pk: int) -> None:
     connection.execute(delete(galleries).where(galleries.c.pk == pk))
+    drop_blank_rows(connection)

@@ -2,7 +2,10 @@
 
 `secure_delete` is not enough. When SQLite rebalances a page it can leave stale copies of the rows that it
 moved, and those outlive the row. So a row of personal data is never moved: it is appended, never updated,
-and in the end overwritten in place by zeros of the same length. `compact` reclaims the blank rows later.
+and in the end overwritten in place by zeros of the same length.
+
+Deleting rows, to reclaim blank ones or with their gallery, does move others. The same transaction therefore
+marks the file, and `Database.scrub` rewrites a marked file, even if a crash came in between.
 """
 
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, case, cast, delete, func, select, update
@@ -26,6 +29,25 @@ def _secret_sizes(table: Table) -> dict[ColumnElement[object], ColumnElement[int
         for column in table.c
         if column.info.get("secret")
     }
+
+
+def drop_blank_rows(connection: Connection) -> None:
+    """Also call this in any transaction that deletes personal rows by cascade."""
+    if connection.dialect.name == "sqlite":
+        for table in tables.PERSONAL:
+            connection.execute(delete(table).where(table.c.erased))
+        connection.exec_driver_sql(f"PRAGMA user_version = {unswept_deletions(connection) + 1}")
+
+
+def unswept_deletions(connection: Connection) -> int:
+    """The mark: how many transactions have moved rows since the file was last rewritten."""
+    return int(connection.exec_driver_sql("PRAGMA user_version").scalar_one())
+
+
+def note_swept(connection: Connection, deletions: int) -> None:
+    """If another process has deleted more meanwhile, the mark stays for it."""
+    if unswept_deletions(connection) == deletions:
+        connection.exec_driver_sql("PRAGMA user_version = 0")
 
 
 def blank_bytes(connection: Connection) -> int:
