@@ -20,8 +20,9 @@ _LARGE_BODIES = 4  # held at once; the others stay in their senders' buffers
 class Admission:
     def __init__(self, threads: int, queue_length: int, max_streams: int) -> None:
         self._pool = ThreadPoolExecutor(threads, "work")
-        self._room = {"request": threads + queue_length, "stream": max_streams}
-        self._large_bodies = asyncio.Semaphore(_LARGE_BODIES)
+        # Uploads whose key is inside the body have room of their own, so strangers cannot crowd out known callers.
+        self._room = {"request": threads + queue_length, "upload": threads + queue_length, "stream": max_streams}
+        self._large_bodies = {kind: asyncio.Semaphore(_LARGE_BODIES) for kind in self._room}
 
     @asynccontextmanager
     async def place(self, kind: str, body_bytes: int | None = 0) -> AsyncIterator[None]:
@@ -30,7 +31,8 @@ class Admission:
             raise Unavailable("overloaded", f"Too many {kind}s are in progress. Try again shortly, or add replicas.")
         self._room[kind] -= 1
         try:
-            async with self._large_bodies if body_bytes is None or body_bytes > _SMALL_BODY_BYTES else nullcontext():
+            is_large = body_bytes is None or body_bytes > _SMALL_BODY_BYTES
+            async with self._large_bodies[kind] if is_large else nullcontext():
                 yield
         finally:
             self._room[kind] += 1

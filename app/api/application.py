@@ -13,7 +13,7 @@ from starlette.types import Scope
 
 from app.api.admission import Admission
 from app.api.compat import compreface, deepstack
-from app.api.observing import Observer
+from app.api.observing import ERROR_CODE, Observer
 from app.api.problems import Problem, problem_of, problem_response
 from app.api.routes import audit, calibration, enroll, galleries, health, identify, keys, stream, subjects, transfer
 from app.api.routes.console import ConsoleFiles
@@ -120,6 +120,7 @@ def _error_response(scope: Scope, error: Exception) -> Response:
         log.error("request failed", exc_info=error)
         detail = "The server failed. Its log has the details, under this reply's X-Request-ID."
         problem = Problem(title="Internal Server Error", status=500, code="internal_error", detail=detail)
+    scope[ERROR_CODE] = problem.code
     response = problem_response(problem)
     for dialect in (compreface, deepstack):
         if scope["path"].startswith(dialect.PREFIX):

@@ -97,14 +97,15 @@ def guarded_router(
                 if not key_in_body:
                     await authorise(request)
                 request = _limited(request, upload_bytes)
-                place = admission_of(request).place("request", _declared_bytes(request))
-                async with place if upload_bytes else nullcontext():
-                    try:
-                        if key_in_body:
+                place, size = admission_of(request).place, _declared_bytes(request)
+                try:
+                    if key_in_body:
+                        async with place("upload", size):
                             await authorise(request)
+                    async with place("request", size) if upload_bytes else nullcontext():
                         return await handle(request)
-                    finally:
-                        await request.close()
+                finally:
+                    await request.close()
 
             return guarded
 

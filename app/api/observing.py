@@ -21,6 +21,8 @@ from app.store.ids import new_id
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 log = logging.getLogger(__name__)
 
+ERROR_CODE = "facehull.error_code"  # where a request's scope holds the code of its refusal
+
 _OPAQUE_ID = re.compile(r"[0-9a-fA-F-]{16,64}")
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "color_message"}
@@ -39,6 +41,7 @@ class JsonFormatter(logging.Formatter):
             # An exception's text may quote the data that caused it, so only its type and place are kept.
             frames = traceback.extract_tb(error.__traceback__)
             entry |= {"error": type(error).__name__, "trace": [f"{Path(f.filename).name}:{f.lineno}" for f in frames]}
+            entry["cause"] = type(error.__cause__).__name__ if error.__cause__ else None
         return json.dumps({name: value for name, value in entry.items() if value is not None})
 
 
@@ -95,4 +98,5 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     method = scope["method"] if scope["method"] in _METHODS else "other"
     REQUESTS.labels(method, route, status).observe(seconds)
     if not route.startswith("/health"):
-        log.info("request", extra={"method": method, "route": route, "status": status, "ms": round(seconds * 1e3, 1)})
+        fields = {"method": method, "route": route, "status": status, "code": scope.get(ERROR_CODE)}
+        log.info("request", extra=fields | {"ms": round(seconds * 1e3, 1)})
