@@ -1,0 +1,33 @@
+import { latest } from "./lib/api.js";
+import { fill } from "./lib/dom.js";
+import { savedKey } from "./lib/key.js";
+import { signIn, signOut } from "./lib/session.js";
+import { loading } from "./parts/feedback.js";
+import { shell } from "./views/shell.js";
+import { signInView } from "./views/sign-in.js";
+
+const root = document.querySelector("#app");
+const nextScreen = latest();
+
+function showConsole() {
+  fill(root, shell(nextScreen(), showSignIn));
+}
+
+function showSignIn(problem) {
+  signOut();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  fill(root, signInView(nextScreen(), showConsole, problem));
+  root.querySelector("input").focus();
+}
+
+// A file that misses a drop zone would otherwise replace the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+
+if (savedKey()) {
+  fill(root, loading("Signing in"));
+  signIn(savedKey()).then(showConsole, showSignIn);
+} else {
+  showSignIn();
+}

@@ -1,0 +1,78 @@
+import { fill, h, userText } from "../lib/dom.js";
+import { count, moment } from "../lib/format.js";
+import { chooseGallery, isUnboundAdmin, refreshQuietly, refreshSession, session, sessionEvents } from "../lib/session.js";
+import { badge, empty, notices, region } from "../parts/feedback.js";
+import { button } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { jobProgress } from "../parts/job.js";
+import { facts, page } from "../parts/page.js";
+import { createDialog, eraseDialog, reembedDialog, retentionDialog, trainDialog } from "./gallery-dialogs.js";
+
+function galleryFacts(gallery) {
+  return facts([
+    ["Subjects", gallery.subjects.toLocaleString()],
+    ["Features", gallery.features],
+    ["Method", gallery.method],
+    ["Retention", gallery.retention_days ? count(gallery.retention_days, "day") : "Until erased"],
+    ["Face crops", gallery.keep_crops && gallery.features !== "vectors" ? "Kept" : "Not kept"],
+    ["Trained", gallery.trained.join(", ") || "Nothing"],
+    ["Calibrated", Object.keys(gallery.calibrated).join(", ") || "No method, so nobody is named"],
+  ]);
+}
+
+export function galleriesView({ signal }) {
+  const cards = h("div.stack");
+  // By gallery id, then job id. They outlive a redraw, so that a failure stays on show.
+  const followed = new Map();
+
+  function follow(gallery, job) {
+    const jobs = followed.get(gallery.id);
+    if (!jobs.has(job)) jobs.set(job, jobProgress(job, signal, refreshQuietly));
+  }
+
+  function card(gallery) {
+    if (!followed.has(gallery.id)) followed.set(gallery.id, new Map());
+    for (const job of gallery.running_jobs) follow(gallery, job);
+    const started = ({ job }) => {
+      follow(gallery, job);
+      draw();
+    };
+    const isCurrent = gallery.name === session.galleryName;
+    const actions = [
+      !isCurrent && button("Use", () => chooseGallery(gallery.name)),
+      button("Train", () => trainDialog(gallery, started)),
+      gallery.keep_crops && gallery.features !== "vectors" && button("Re-embed", () => reembedDialog(gallery, started)),
+      button("Retention", () => retentionDialog(gallery, refreshQuietly)),
+      button("Erase", () => eraseDialog(gallery, refreshQuietly), "danger"),
+    ];
+    const title = h("div", h("div.verdict", h("h2", userText(gallery.name)), isCurrent && badge("good", "In use")), h("small", `Created ${moment(gallery.created_at)}`));
+    return h(
+      "section.card.stack",
+      { "aria-label": gallery.name, "data-id": gallery.id },
+      h("header.spread", title, h("div.actions", actions)),
+      galleryFacts(gallery),
+      !isCurrent && gallery.notice && notices([gallery.notice]),
+      [...followed.get(gallery.id).values()],
+    );
+  }
+
+  function draw() {
+    const focused = cards.contains(document.activeElement) && document.activeElement;
+    const none = () => empty("galleries", "No galleries yet", "The first enrolment creates one named default. Create others to keep groups of people apart.");
+    fill(cards, session.galleries.length ? session.galleries.map(card) : none());
+    if (!focused) return;
+    const buttons = [...cards.querySelectorAll(`[data-id="${focused.closest("[data-id]").dataset.id}"] button`)];
+    (buttons.find(({ textContent }) => textContent === focused.textContent) ?? buttons[0])?.focus();
+  }
+
+  async function created({ name }) {
+    await refreshQuietly();
+    chooseGallery(name);
+  }
+
+  for (const type of ["refreshed", "switched"]) sessionEvents.addEventListener(type, draw, { signal });
+  const list = region(signal, "Loading", () => refreshSession().then(() => cards));
+  list.reload();
+  const create = isUnboundAdmin() && button([icon("plus"), "New gallery"], () => createDialog(created), "primary");
+  return page("Galleries", "Each gallery has its own subjects, features and retention.", create, list.element);
+}

@@ -1,0 +1,86 @@
+import { api, path } from "../lib/api.js";
+import { h, userText } from "../lib/dom.js";
+import { count, moment } from "../lib/format.js";
+import { chooseGallery } from "../lib/session.js";
+import { confirmDialog } from "../parts/dialog.js";
+import { empty, region, toast } from "../parts/feedback.js";
+import { button, detailFields, detailValues, expiryOf, field, form, textInput } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { facts, page } from "../parts/page.js";
+import { storedCrop } from "../parts/pictures.js";
+import { mergeDialog } from "./merge.js";
+
+function detailsCard(subject, reload) {
+  const before = { name: subject.name, ...detailValues(subject) };
+  const fields = [field("Name", textInput("name", { value: subject.name, required: true })), detailFields(before)];
+
+  async function save(values) {
+    // Only what was edited, so that a colleague's change to another field is not undone.
+    const edited = Object.entries(values).filter(([name, value]) => value !== before[name]);
+    const changes = edited.map(([name, value]) => [name, name === "expires_at" ? expiryOf(value) : value || null]);
+    if (changes.length) await api.patch(path`/subjects/${subject.id}`, Object.fromEntries(changes));
+    toast(changes.length ? "Saved." : "Nothing has changed.");
+    await reload();
+  }
+
+  const metadata = Object.entries(subject.metadata).map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
+  return h(
+    "section.card.stack",
+    h("h2", "Details"),
+    form(fields, h("button.primary", "Save"), save),
+    facts([["Id", h("code", subject.id)], ...metadata]),
+  );
+}
+
+function setCard(set, number, signal, reload) {
+  const erase = () =>
+    confirmDialog({
+      title: `Erase set ${number}?`,
+      text: `Its ${count(set.frames, "frame")} will be erased for good, with any model that was trained on this gallery. The subject stays.`,
+      action: "Erase set",
+      submit: () => api.delete(path`/sets/${set.id}`),
+      done() {
+        toast("The set was erased.");
+        reload();
+      },
+    });
+  const crops = set.crops.map((route, position) => h("li", storedCrop(route, `Face ${position + 1} of set ${number}`, signal)));
+  return h(
+    "section.card.stack",
+    { "aria-label": `Set ${number}` },
+    h("header.spread", h("div", h("h2", `Set ${number}`), h("small", `${count(set.frames, "frame")} · ${moment(set.created_at)}`)), button("Erase set", erase, "quiet.danger")),
+    crops.length ? h("ul.face-grid", crops) : h("p.muted", "This gallery keeps no face crops."),
+  );
+}
+
+function confirmErasure(subject) {
+  confirmDialog({
+    title: ["Erase ", userText(subject.name), "?"],
+    text: `Their details and ${count(subject.sets, "set")} will be erased for good, with any model that was trained on this gallery.`,
+    action: "Erase subject",
+    submit: () => api.delete(path`/subjects/${subject.id}`),
+    done() {
+      toast("The subject was erased.");
+      location.hash = "#/subjects";
+    },
+  });
+}
+
+export function subjectView({ signal, item }) {
+  const { element, reload } = region(signal, "Loading", async (shown) => {
+    const routes = [path`/subjects/${item}`, path`/subjects/${item}/sets`];
+    const [subject, sets] = await Promise.all(routes.map((route) => api.get(route, { signal: shown })));
+    chooseGallery(subject.gallery); // a link may lead into another gallery
+    const actions = [
+      h("a.button", { href: `#/enrol/${subject.id}` }, icon("plus"), "Add a set"),
+      button("Merge", () => mergeDialog(subject)),
+      button("Erase subject", () => confirmErasure(subject), "danger"),
+    ];
+    const cards = sets.items.map((set, position) => setCard(set, position + 1, shown, reload));
+    const setList = h("div.stack", cards.length ? cards : empty("person", "No sets", "This subject matches nobody until a set is added."));
+    const summary = `${count(subject.sets, "set")} · ${count(subject.frames, "frame")} · enrolled ${moment(subject.created_at)}`;
+    return page(userText(subject.name), summary, actions, h("div.columns", setList, detailsCard(subject, reload)));
+  });
+  reload();
+  return h("div.stack.tight", h("a.back", { href: "#/subjects" }, icon("back"), "All subjects"), element);
+}
