@@ -34,7 +34,7 @@ def advise(contenders: list[Contender]) -> tuple[str | None, list[str]]:
     else:
         choice = default
         advice = [
-            f"Use {default.result.method}, the default: on {measure} {name} leads it {_lead(best, default)}, "
+            f"Use {default.result.method}, the default. On {measure}, {name} leads it {_lead(best, default)}, "
             "which could be chance."
         ]
     if baselines := [one for one in contenders if one.result.kind == "baseline"]:

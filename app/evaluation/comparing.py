@@ -111,6 +111,7 @@ class _Scorer:
         self._strangers = Sample([query.person for query in queries if query.is_stranger], rng)
         if not self._members.sets:
             raise Invalid("no_queries", "No enrolled person has a readable set left to query with.")
+        self._decides = not plan.first_frames  # no threshold was fitted to the papers' features and sets
         self._ranks = min(RANKS, max(len(trial.gallery) for trial in trials))
         lacks = {rate: metrics.lack_of_strangers(self._strangers, rate) for rate in sorted(plan.rates, reverse=True)}
         self._rates = [rate for rate, lack in lacks.items() if lack is None]
@@ -139,7 +140,7 @@ class _Scorer:
             for rate in self._rates
         }
         shipped = None
-        if any(one.named is not None for one in outcomes):
+        if self._decides and any(one.named is not None for one in outcomes):
             named = np.array([bool(one.named) for one in outcomes])
             shipped = Shipped(
                 members.rate(members.shares(named[~is_stranger] & right)),

@@ -12,7 +12,7 @@ from app.evaluation.results import Result
 _WIDTH, _HEIGHT = 520, 360
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 500, 14, 312
 _COLOURS = ("#0050c8", "#d62728", "#1a9641", "#ff8c00", "#8e44ad", "#00a5b5", "#8c564b", "#e377c2", "#7f7f7f", "#111")
-_FPIR_TICKS = (0.0001, 0.001, 0.01, 0.1, 1.0)
+_FPIR_TICKS = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 
 Points = list[tuple[float, float]]
 

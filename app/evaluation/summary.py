@@ -91,7 +91,8 @@ def remarks(report: Report) -> list[str]:
         "Brackets hold 95% intervals, from resampling people.",
         f"Times are for matching alone. Decoding, detection and embedding took {report.read_ms:.0f} ms per set.",
     ]
-    if bare := ", ".join(dict.fromkeys(one.method for one in results if one.kind == "service" and not one.shipped)):
+    bare = ", ".join(dict.fromkeys(one.method for one in results if one.kind == "service" and not one.shipped))
+    if bare and not report.settings["protocol"]:
         lines.append(f"With these settings, no shipped threshold covers {bare}. `facehull calibrate` fits one.")
     if census.faceless_sets:
         lines.append(f"Query sets with no face found: {census.faceless_sets:,}. An enrolled person's count as misses.")
