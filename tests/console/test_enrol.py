@@ -1,7 +1,7 @@
 import pytest
 
 from tests.console.browser import photos
-from tests.support.data import encoded, orl, orl_images, scene
+from tests.support.data import clip, encoded, orl, orl_images, scene
 
 
 @pytest.fixture
@@ -33,9 +33,15 @@ def test_picked_files_report_what_was_left_out_and_who_else_matches(console, cli
 
 
 def test_the_operator_picks_one_of_several_people(console, client, expect):
-    console.drop({"pair.png": encoded(scene((orl_images(3)[0], 40, 60, 140), (orl_images(4)[0], 290, 60, 140)))})
-    console.press("Enrol")
+    pair = scene((orl_images(3)[0], 40, 60, 140), (orl_images(4)[0], 290, 60, 140))
     picture = console.page.locator(".boxed")
+    console.drop({"pair.webm": clip([pair] * 3, container="webm", codec="vp8")})
+    console.press("Enrol")
+    expect(picture.get_by_role("button")).to_have_count(2)
+    console.press("Clear")
+
+    console.drop({"pair.png": encoded(pair)})
+    console.press("Enrol")
     expect(picture.get_by_role("button")).to_have_count(2)
     picture.click(position={"x": picture.bounding_box()["width"] * 0.75, "y": picture.bounding_box()["height"] * 0.5})
     expect(console.text("1 face used")).to_be_visible()

@@ -29,7 +29,7 @@ def test_a_clip_gives_one_answer_a_person_drawn_against_the_threshold(server, st
     stranger = cards.filter(has_text="the best score is under the threshold")
     unknown = next(result for result in results if result["subject"] is None)
     runner_up = unknown["ranking"][1]
-    console.press(f"It is this person: {runner_up['subject']}", stranger)
+    console.press(f"Confirm instead: {runner_up['subject']}", stranger)
     expect(stranger).to_contain_text(f"Confirmed as {runner_up['subject']}")
     assert newest_review(server, staff)["subject_id"] == runner_up["subject_id"]
     console.press("Change", stranger)

@@ -32,4 +32,6 @@ export function focusOn(element) {
 /** Isolated, so that a right-to-left name cannot reorder the sentence around it. */
 export const userText = (text) => h("bdi", text);
 
+export const quoted = (text) => ["“", userText(text), "”"];
+
 export const percentOf = (part, whole) => `${(100 * part) / (whole || 1)}%`;

@@ -1,10 +1,10 @@
 // Who is signed in, the galleries that they can see, and the one that they work in.
-import { api, latest, Problem, wasAborted } from "./api.js";
+import { api, Problem } from "./api.js";
 import { forgetKey, saveKey } from "./key.js";
 
 const GALLERY_ITEM = "facehull.gallery";
 const DEFAULT_GALLERY = "default";
-const nextRefresh = latest();
+let [refreshesStarted, newestApplied] = [0, 0];
 
 export const session = { me: null, health: null, galleries: [], galleryName: DEFAULT_GALLERY };
 
@@ -22,7 +22,8 @@ export function galleryNames() {
   return [...new Set([...session.galleries.map(({ name }) => name), DEFAULT_GALLERY])];
 }
 
-export const standingNotices = () => [...new Set([...session.health.notices, currentGallery()?.notice])].filter(Boolean);
+export const standingNotices = () =>
+  [...new Set([...session.health.notices, currentGallery()?.notice])].filter(Boolean);
 
 export function chooseGallery(name) {
   sessionStorage.setItem(GALLERY_ITEM, name);
@@ -32,19 +33,21 @@ export function chooseGallery(name) {
 }
 
 export async function refreshSession() {
-  const signal = nextRefresh();
-  const [health, galleries] = await Promise.all([api.get("/health", { signal }), api.get("/galleries", { signal })]);
-  signal.throwIfAborted();
+  const number = ++refreshesStarted;
+  const [health, galleries] = await Promise.all([api.get("/health"), api.get("/galleries")]);
+  if (number <= newestApplied) return;
+  newestApplied = number;
   Object.assign(session, { health, galleries: galleries.items });
   const [names, wanted] = [galleryNames(), sessionStorage.getItem(GALLERY_ITEM)];
-  chooseGallery(names.includes(wanted) ? wanted : names[0]);
+  const fallback = galleries.items.some(({ name }) => name === DEFAULT_GALLERY) ? DEFAULT_GALLERY : names[0];
+  chooseGallery(names.includes(wanted) ? wanted : fallback);
   sessionEvents.dispatchEvent(new Event("refreshed"));
 }
 
 /** For when the page has its own request under way, which will show any failure. */
 export function refreshQuietly() {
   return refreshSession().catch((error) => {
-    if (!(error instanceof Problem || wasAborted(error))) throw error;
+    if (!(error instanceof Problem)) throw error;
   });
 }
 
@@ -56,7 +59,7 @@ export async function signIn(key) {
 }
 
 export function signOut() {
-  nextRefresh();
+  newestApplied = refreshesStarted;
   forgetKey();
   sessionStorage.removeItem(GALLERY_ITEM);
 }

@@ -1,6 +1,6 @@
 // Loading, empty, error and notice states.
 import { latest, Problem, wasAborted } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, focusOn, h } from "../lib/dom.js";
 import { standingNotices } from "../lib/session.js";
 import { icon } from "./icons.js";
 
@@ -48,12 +48,14 @@ export function region(parentSignal, waitingText, render) {
 
   async function reload() {
     const signal = nextSignal();
+    const hadFocus = element.contains(document.activeElement);
     if (element.hasChildNodes()) element.inert = true;
     else fill(element, loading(waitingText));
     const content = await render(signal).catch((error) => !wasAborted(error) && failure(error, reload));
     if (signal.aborted) return;
     element.inert = false;
     fill(element, content);
+    if (hadFocus && document.activeElement === document.body) focusOn(element);
   }
 
   return { element, reload };

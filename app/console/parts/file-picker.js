@@ -13,7 +13,11 @@ const PREVIEWS = 24;
 /** What to show in place of a picker, where the gallery takes no pictures. */
 export function vectorsOnly() {
   if (currentGallery()?.features !== "vectors") return null;
-  return empty("galleries", "This gallery takes embeddings", "Send it vectors through the API, or choose a gallery of pictures.");
+  return empty(
+    "galleries",
+    "This gallery takes embeddings",
+    "Send it vectors through the API, or choose a gallery of pictures.",
+  );
 }
 
 /** Gathers files by drop, dialog or webcam. With `replaces`, new ones take the place of the old. */
@@ -27,7 +31,11 @@ export function filePicker(signal, { hint, replaces = false, onChange }) {
     "div.dropzone",
     icon("upload"),
     h("div.prompt", h("strong", "Drop photos or a clip here"), h("small", hint)),
-    h("div.actions", browse, button([icon("camera"), "Use webcam"], () => openWebcam(add))),
+    h(
+      "div.actions",
+      browse,
+      button([icon("camera"), "Use webcam"], () => openWebcam(add)),
+    ),
     input,
     tray,
   );
@@ -46,7 +54,11 @@ export function filePicker(signal, { hint, replaces = false, onChange }) {
     const previews = nextPreviews();
     const item = (file) => {
       const onclick = () => keep(files.filter((other) => other !== file));
-      const remove = h("button.remove", { type: "button", "aria-label": `Remove ${file.name}`, onclick }, icon("cross"));
+      const remove = h(
+        "button.remove",
+        { type: "button", "aria-label": `Remove ${file.name}`, onclick },
+        icon("cross"),
+      );
       return h("li", { title: file.name }, filePreview(file, previews), remove);
     };
     const summary = [h("span.muted", count(files.length, "file")), button("Clear", () => keep([]), "quiet")];

@@ -11,10 +11,16 @@ let fieldsMade = 0;
 export function field(label, control, hint) {
   control.id = `field-${++fieldsMade}`;
   if (hint) control.setAttribute("aria-describedby", `${control.id}-hint`);
-  return h("div.field", h("label", { for: control.id }, label), control, hint && h("small", { id: `${control.id}-hint` }, hint));
+  return h(
+    "div.field",
+    h("label", { for: control.id }, label),
+    control,
+    hint && h("small", { id: `${control.id}-hint` }, hint),
+  );
 }
 
-export const textInput = (name, attributes) => h("input", { name, maxlength: NAME_LENGTH, autocomplete: "off", ...attributes });
+export const textInput = (name, attributes) =>
+  h("input", { name, maxlength: NAME_LENGTH, autocomplete: "off", ...attributes });
 
 /** `choices` are [value, label] pairs. */
 export const options = (choices, chosen) =>
@@ -22,9 +28,11 @@ export const options = (choices, chosen) =>
 
 export const select = (attributes, choices, chosen) => h("select", attributes, options(choices, chosen));
 
-export const choice = (attributes, label, hint) => h("label.choice", h("input", attributes), h("span", label, h("small", hint)));
+export const choice = (attributes, label, hint) =>
+  h("label.choice", h("input", attributes), h("span", label, h("small", hint)));
 
-export const button = (label, onclick, kind) => h(kind ? `button.${kind}` : "button", { type: "button", onclick }, label);
+export const button = (label, onclick, kind) =>
+  h(kind ? `button.${kind}` : "button", { type: "button", onclick }, label);
 
 export function searchBox(label, value, onSearch) {
   let pause;
@@ -32,7 +40,13 @@ export function searchBox(label, value, onSearch) {
     clearTimeout(pause);
     pause = setTimeout(() => onSearch(target.value.trim()), TYPING_PAUSE_MS);
   };
-  return textInput("search", { type: "search", "aria-label": label, placeholder: "Search by name or external id", value, oninput });
+  return textInput("search", {
+    type: "search",
+    "aria-label": label,
+    placeholder: "Search by name or external id",
+    value,
+    oninput,
+  });
 }
 
 /** Runs one `work` at a time, marks `element` busy meanwhile, and shows a failure in `errors`. */
@@ -64,14 +78,26 @@ export function form(fields, buttons, submit) {
 export const refusal = (detail) => new Problem({ code: "invalid_form", detail });
 
 export function detailValues({ external_id, consent, expires_at } = {}) {
-  return { external_id: external_id ?? "", consent: consent ?? "", expires_at: expires_at ? localMinute(new Date(expires_at)) : "" };
+  return {
+    external_id: external_id ?? "",
+    consent: consent ?? "",
+    expires_at: expires_at ? localMinute(new Date(expires_at)) : "",
+  };
 }
 
 export function detailFields(values = detailValues()) {
   return [
     field("External id", textInput("external_id", { value: values.external_id }), "The id that your own systems use."),
-    field("Consent", h("textarea", { name: "consent", rows: 2, maxlength: NOTE_LENGTH }, values.consent), "How and when it was given."),
-    field("Expires", h("input", { name: "expires_at", type: "datetime-local", value: values.expires_at }), "The subject is erased at this time."),
+    field(
+      "Consent",
+      h("textarea", { name: "consent", rows: 2, maxlength: NOTE_LENGTH }, values.consent),
+      "How and when it was given.",
+    ),
+    field(
+      "Expires",
+      h("input", { name: "expires_at", type: "datetime-local", value: values.expires_at }),
+      "The subject is erased at this time.",
+    ),
   ];
 }
 

@@ -30,7 +30,9 @@ export function jobProgress(jobId, signal, onDone) {
   }
 
   function poll() {
-    api.get(path`/jobs/${jobId}`, { signal }).then(show, (error) => wasAborted(error) || fill(element, failure(error, follow)));
+    api
+      .get(path`/jobs/${jobId}`, { signal })
+      .then(show, (error) => wasAborted(error) || fill(element, failure(error, follow)));
   }
 
   function follow() {

@@ -16,7 +16,10 @@ export function pagedList(signal, { route, pageSize, query, render, cursors = []
 
   const list = region(signal, "Loading", async (pageSignal) => {
     const asked = { ...query(), limit: pageSize, cursor: cursors.at(-1) };
-    const reply = await api.get(route, { query: asked, signal: pageSignal });
+    const reply = await api.get(route, { query: asked, signal: pageSignal }).catch((error) => {
+      if (!pageSignal.aborted) pager.hidden = true; // it still describes the page before
+      throw error;
+    });
     if (!reply.items.length && cursors.pop()) return list.reload(); // its last items have been erased
     const before = cursors.length * pageSize;
     const range = `${(before + 1).toLocaleString()}–${(before + reply.items.length).toLocaleString()}`;

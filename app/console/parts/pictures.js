@@ -19,7 +19,12 @@ const watcher = new IntersectionObserver(
 function lazyFrame(placeholder, signal, load) {
   const frame = h("span.picture", icon(placeholder));
   // A picture that cannot be had or shown keeps its placeholder.
-  whenSeen.set(frame, () => load().then((media) => fill(frame, media), () => {}));
+  whenSeen.set(frame, () =>
+    load().then(
+      (media) => fill(frame, media),
+      () => {},
+    ),
+  );
   watcher.observe(frame);
   signal.addEventListener("abort", () => watcher.unobserve(frame));
   return frame;
@@ -34,7 +39,14 @@ export function mediaOf(blob, label, signal) {
     const src = URL.createObjectURL(blob);
     const ready = () => resolve(media);
     const media = isClip(blob)
-      ? h("video", { src, "aria-label": label, playsinline: true, preload: "auto", onloadeddata: ready, onerror: reject })
+      ? h("video", {
+          src,
+          "aria-label": label,
+          playsinline: true,
+          preload: "auto",
+          onloadeddata: ready,
+          onerror: reject,
+        })
       : h("img", { src, alt: label, onload: ready, onerror: reject });
     signal.addEventListener("abort", () => {
       media.removeAttribute("src");
@@ -55,7 +67,11 @@ export function rejectedList(rejected, files, signal) {
   if (!rejected?.length) return null;
   const item = ({ file, index, reason, detail }) => {
     const source = isClip(files[file]) && !detail ? `${files[file].name}, frame ${index}` : files[file].name;
-    return h("li", filePreview(files[file], signal), h("div", h("strong", REJECTIONS[reason] ?? reason), h("small", source), detail && h("small", detail)));
+    return h(
+      "li",
+      filePreview(files[file], signal),
+      h("div", h("strong", REJECTIONS[reason] ?? reason), h("small", source), detail && h("small", detail)),
+    );
   };
   const unlisted = rejected.length - LISTED_REJECTIONS;
   return h(

@@ -27,7 +27,9 @@ function details({ id, action, detail: { decision, verdict, ...rest } }) {
   return h(
     "div.pairs",
     outcome && badge(TONES[outcome] ?? "plain", outcome.replaceAll("_", " ")),
-    pairs.map(([name, value]) => h("span", h("span.muted", `${name.replace(/_id$/, "").replaceAll("_", " ")} `), detailValue(value))),
+    pairs.map(([name, value]) =>
+      h("span", h("span.muted", `${name.replace(/_id$/, "").replaceAll("_", " ")} `), detailValue(value)),
+    ),
   );
 }
 
@@ -46,19 +48,35 @@ function subjectNames(signal) {
 }
 
 export function auditView({ signal }) {
-  const keyNames = isUnboundAdmin() ? api.get("/keys", { signal }).then(({ items }) => items, () => []) : [];
+  const keyNames = isUnboundAdmin()
+    ? api.get("/keys", { signal }).then(
+        ({ items }) => items,
+        () => [],
+      )
+    : [];
   const onchange = () => list.restart();
   const action = select({ onchange }, [["", "Every action"], ...Object.entries(ACTIONS)]);
-  const reach = select({ onchange }, [[session.galleryName, "This gallery"], ["", "The whole service"]]);
+  const reach = select({ onchange }, [
+    [session.galleryName, "This gallery"],
+    ["", "The whole service"],
+  ]);
 
   async function render({ items }, pageSignal) {
-    if (!items.length) return empty("audit", "Nothing is recorded", "Enrolments, decisions, reviews and changes appear here as they happen.");
+    if (!items.length)
+      return empty(
+        "audit",
+        "Nothing is recorded",
+        "Enrolments, decisions, reviews and changes appear here as they happen.",
+      );
     const [keys, subjectName] = [await keyNames, subjectNames(pageSignal)];
     const keyName = (id) => OWN_KEYS[id] ?? keys.find((key) => key.id === id)?.name ?? shortId(id);
     const galleryName = (id) => session.galleries.find((gallery) => gallery.id === id)?.name ?? shortId(id);
     const row = (event) => [
       h("time", { datetime: event.at }, exactMoment(event.at)),
-      [h("strong", ACTIONS[event.action] ?? event.action), !reach.value && event.gallery_id && h("small", " in ", userText(galleryName(event.gallery_id)))],
+      [
+        h("strong", ACTIONS[event.action] ?? event.action),
+        !reach.value && event.gallery_id && h("small", " in ", userText(galleryName(event.gallery_id))),
+      ],
       event.subject_id && subjectName(event.subject_id),
       details(event),
       h("small", userText(keyName(event.key_id))),

@@ -26,10 +26,18 @@ export function enrolReport(reply, files, skipped, signal) {
   const notPicked = skipped.map((_, position) => ({ file: files.length + position, index: 0, reason: "not_picked" }));
   return h(
     "section.card.stack",
-    h("header.spread", h("h2", subjectLink(reply)), badge("good", icon("check"), reply.created ? "Enrolled" : "Set added")),
+    h(
+      "header.spread",
+      h("h2", subjectLink(reply)),
+      badge("good", icon("check"), reply.created ? "Enrolled" : "Set added"),
+    ),
     reply.also_matches.map(lookalike),
     replyNotices(reply),
-    h("section.stack.tight", h("h3", `${count(reply.frames.length, "face")} used`), h("ul.face-grid", reply.frames.map(usedFace))),
+    h(
+      "section.stack.tight",
+      h("h3", `${count(reply.frames.length, "face")} used`),
+      h("ul.face-grid", reply.frames.map(usedFace)),
+    ),
     rejectedList([...reply.rejected, ...notPicked], [...files, ...skipped], signal),
   );
 }

@@ -1,7 +1,7 @@
 import { api, latest, path, uploadForm, wasAborted } from "../lib/api.js";
-import { fill, focusOn, h, userText } from "../lib/dom.js";
+import { fill, focusOn, h, quoted } from "../lib/dom.js";
 import { refreshQuietly, session } from "../lib/session.js";
-import { failure, loading } from "../parts/feedback.js";
+import { empty, failure, loading } from "../parts/feedback.js";
 import { filePicker, vectorsOnly } from "../parts/file-picker.js";
 import { detailFields, expiryOf, field, form, refusal, textInput } from "../parts/forms.js";
 import { page } from "../parts/page.js";
@@ -14,20 +14,25 @@ const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export function enrolView({ signal, item }) {
   const gallery = session.galleryName;
-  const summary = ["Add a set of one person's faces to ", userText(gallery), "."];
+  const summary = ["Add a set of one person's faces to ", quoted(gallery), "."];
   if (vectorsOnly()) return page("Enrol", summary, null, vectorsOnly());
 
-  const outcome = h("div.stack", { role: "region", "aria-label": "Outcome" });
+  const waiting = empty(
+    "enrol",
+    "The outcome appears here",
+    "You will see which faces were used, and why any were not.",
+  );
+  const outcome = h("div.stack", { role: "region", "aria-label": "Outcome" }, waiting);
   const nextOutcome = latest(signal);
   const name = textInput("subject", { required: true });
   // The same files and fields go under the same key, so sending again after a lost reply adds no second set.
   const idempotencyKeys = new Map();
   const picker = filePicker(signal, {
-    hint: "Three to ten varied views work best.",
+    hint: "Several varied views work better than one.",
     onChange() {
       idempotencyKeys.clear();
       nextOutcome();
-      fill(outcome);
+      fill(outcome, waiting);
     },
   });
 
@@ -43,7 +48,10 @@ export function enrolView({ signal, item }) {
       return faceChoice(error.details.faces, files, shown, (kept, box) => send(kept, { ...fields, box: box.join() }));
     }
     const mayPass = error.code === "unreachable" || error.details?.status >= 500;
-    return [failure(error, mayPass && (() => send(files, fields))), rejectedList(error.details?.rejected, files, shown)];
+    return [
+      failure(error, mayPass && (() => send(files, fields))),
+      rejectedList(error.details?.rejected, files, shown),
+    ];
   }
 
   async function send(files, fields) {

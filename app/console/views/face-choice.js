@@ -14,23 +14,42 @@ function overlap([x1, y1, width1, height1], [x2, y2, width2, height2]) {
 
 function picture(file, faces, signal, pick) {
   const label = (face) => `Person ${face.person + 1}${isClip(file) ? `, from frame ${face.index}` : ""}`;
+  const listed = (some) =>
+    h(
+      "div.actions",
+      some.map((face) => button(`${label(face)} at ${face.box[0]}, ${face.box[1]}`, () => pick(face))),
+    );
+  // Only a clip's first frame is shown, where a later face's box could lie over someone else.
+  const isOnShow = (face) => !isClip(file) || face.index === 0;
 
   function boxed(media) {
     const [width, height] = [media.naturalWidth ?? media.videoWidth, media.naturalHeight ?? media.videoHeight];
-    const boxes = faces.map((face) => {
+    const [onShow, later] = [faces.filter(isOnShow), faces.filter((face) => !isOnShow(face))];
+    const boxes = onShow.map((face) => {
       const [x, y, w, tall] = face.box;
-      const style = { left: percentOf(x, width), top: percentOf(y, height), width: percentOf(w, width), height: percentOf(tall, height) };
-      const attributes = { type: "button", style, title: label(face), "aria-label": `${label(face)} in ${file.name}`, onclick: () => pick(face) };
+      const style = {
+        left: percentOf(x, width),
+        top: percentOf(y, height),
+        width: percentOf(w, width),
+        height: percentOf(tall, height),
+      };
+      const attributes = {
+        type: "button",
+        style,
+        title: label(face),
+        "aria-label": `${label(face)} in ${file.name}`,
+        onclick: () => pick(face),
+      };
       return h("button.face-box", attributes, h("span", face.person + 1));
     });
-    return h("div.boxed", media, boxes);
+    return h("div.stack.tight", h("div.boxed", media, boxes), listed(later));
   }
 
-  // The service reads formats that browsers cannot show.
-  const listed = () => h("div.actions", faces.map((face) => button(`${label(face)} at ${face.box[0]}, ${face.box[1]}`, () => pick(face))));
-
   const stage = h("div", loading("Loading"));
-  mediaOf(file, file.name, signal).then(boxed, listed).then((content) => fill(stage, content));
+  // The service reads formats that browsers cannot show.
+  mediaOf(file, file.name, signal)
+    .then(boxed, () => listed(faces))
+    .then((content) => fill(stage, content));
   return h("figure", stage, h("figcaption", h("small", file.name)));
 }
 
@@ -38,7 +57,10 @@ function picture(file, faces, signal, pick) {
 export function faceChoice(faces, files, signal, onPick) {
   function pick({ person, box }) {
     const there = faces.filter((face) => face.person === person && overlap(face.box, box) > SAME_PLACE);
-    onPick(files.filter((_, number) => there.some((face) => face.file === number)), box);
+    onPick(
+      files.filter((_, number) => there.some((face) => face.file === number)),
+      box,
+    );
   }
 
   const pictures = files.map((file, number) => {
@@ -48,7 +70,11 @@ export function faceChoice(faces, files, signal, onPick) {
   });
   return h(
     "section.card.stack",
-    h("div", h("h2", "Which person is it?"), h("p.muted", "Several people appear, so nothing is enrolled yet. Pick the face to enrol.")),
+    h(
+      "div",
+      h("h2", "Which person is it?"),
+      h("p.muted", "Several people appear, so nothing is enrolled yet. Pick the face to enrol."),
+    ),
     h("div.choices", pictures),
   );
 }

@@ -1,6 +1,13 @@
 import { fill, h, userText } from "../lib/dom.js";
 import { count, moment } from "../lib/format.js";
-import { chooseGallery, isUnboundAdmin, refreshQuietly, refreshSession, session, sessionEvents } from "../lib/session.js";
+import {
+  chooseGallery,
+  isUnboundAdmin,
+  refreshQuietly,
+  refreshSession,
+  session,
+  sessionEvents,
+} from "../lib/session.js";
 import { badge, empty, notices, region } from "../parts/feedback.js";
 import { button } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
@@ -16,7 +23,7 @@ function galleryFacts(gallery) {
     ["Retention", gallery.retention_days ? count(gallery.retention_days, "day") : "Until erased"],
     ["Face crops", gallery.keep_crops && gallery.features !== "vectors" ? "Kept" : "Not kept"],
     ["Trained", gallery.trained.join(", ") || "Nothing"],
-    ["Calibrated", Object.keys(gallery.calibrated).join(", ") || "No method, so nobody is named"],
+    ["Can name people with", Object.keys(gallery.calibrated).join(", ") || "No method yet"],
   ]);
 }
 
@@ -45,7 +52,11 @@ export function galleriesView({ signal }) {
       button("Retention", () => retentionDialog(gallery, refreshQuietly)),
       button("Erase", () => eraseDialog(gallery, refreshQuietly), "danger"),
     ];
-    const title = h("div", h("div.verdict", h("h2", userText(gallery.name)), isCurrent && badge("good", "In use")), h("small", `Created ${moment(gallery.created_at)}`));
+    const title = h(
+      "div",
+      h("div.verdict", h("h2", userText(gallery.name)), isCurrent && badge("good", "In use")),
+      h("small", `Created ${moment(gallery.created_at)}`),
+    );
     return h(
       "section.card.stack",
       { "aria-label": gallery.name, "data-id": gallery.id },
@@ -58,7 +69,12 @@ export function galleriesView({ signal }) {
 
   function draw() {
     const focused = cards.contains(document.activeElement) && document.activeElement;
-    const none = () => empty("galleries", "No galleries yet", "The first enrolment creates one named default. Create others to keep groups of people apart.");
+    const none = () =>
+      empty(
+        "galleries",
+        "No galleries yet",
+        "The first enrolment creates one named default. Create others to keep groups of people apart.",
+      );
     fill(cards, session.galleries.length ? session.galleries.map(card) : none());
     if (!focused) return;
     const buttons = [...cards.querySelectorAll(`[data-id="${focused.closest("[data-id]").dataset.id}"] button`)];

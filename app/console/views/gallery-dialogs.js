@@ -11,15 +11,30 @@ const LONGEST_RETENTION_DAYS = 36_500;
 const PICTURE_FEATURES = ["sface", "lbp", "pixels"];
 
 function retentionField(days) {
-  const input = h("input", { name: "days", type: "number", min: 0, max: LONGEST_RETENTION_DAYS, step: "any", value: days });
-  return field("Retention in days", input, "Each set is erased this long after its enrolment. Leave it empty to keep them.");
+  const input = h("input", {
+    name: "days",
+    type: "number",
+    min: 0,
+    max: LONGEST_RETENTION_DAYS,
+    step: "any",
+    value: days,
+  });
+  return field(
+    "Retention in days",
+    input,
+    "Each set is erased this long after its enrolment. Leave it empty to keep them.",
+  );
 }
 
 const retentionOf = (days) => (days === "" ? null : Number(days));
 
 /** Free text with suggestions, since a model folder's name is valid too and the API does not list those. */
 function featuresField(suggestions, attributes, hint) {
-  const list = h("datalist", { id: "features" }, suggestions.map((value) => h("option", { value })));
+  const list = h(
+    "datalist",
+    { id: "features" },
+    suggestions.map((value) => h("option", { value })),
+  );
   return [field("Features", textInput("features", { list: list.id, ...attributes }), hint), list];
 }
 
@@ -32,11 +47,21 @@ export function createDialog(done) {
       featuresField([...PICTURE_FEATURES, "vectors"], { placeholder: session.health.default_features }, hint),
       field("Method", select({ name: "method" }, methodChoices())),
       retentionField(),
-      choice({ type: "checkbox", name: "crops", checked: true }, "Keep face crops", "Needed to review matches by eye, and to re-embed."),
+      choice(
+        { type: "checkbox", name: "crops", checked: true },
+        "Keep face crops",
+        "Needed to review matches by eye, and to re-embed.",
+      ),
     ],
     action: "Create gallery",
     submit({ name, features, method, days, crops }) {
-      const json = { name, method, features: features || null, retention_days: retentionOf(days), keep_crops: Boolean(crops) };
+      const json = {
+        name,
+        method,
+        features: features || null,
+        retention_days: retentionOf(days),
+        keep_crops: Boolean(crops),
+      };
       return api.post("/galleries", { json });
     },
     done,
@@ -46,7 +71,10 @@ export function createDialog(done) {
 export function retentionDialog(gallery, done) {
   formDialog({
     title: ["Retention of ", userText(gallery.name)],
-    fields: [h("p", "Sets that are already older are erased at once, and a subject goes with their last set."), retentionField(gallery.retention_days)],
+    fields: [
+      h("p", "Sets that are already older are erased at once, and a subject goes with their last set."),
+      retentionField(gallery.retention_days),
+    ],
     action: "Save",
     submit: ({ days }) => api.patch(path`/galleries/${gallery.name}`, { retention_days: retentionOf(days) }),
     done,
@@ -70,8 +98,15 @@ export function reembedDialog(gallery, done) {
   formDialog({
     title: ["Re-embed ", userText(gallery.name)],
     fields: [
-      h("p", `The stored crops are embedded anew. The gallery answers with ${gallery.features} until that is done, and then loses its training and its own calibration.`),
-      featuresField(PICTURE_FEATURES, { value: "sface", required: true }, "sface, lbp, pixels, or a model folder's name."),
+      h(
+        "p",
+        `The stored crops are embedded anew. The gallery answers with ${gallery.features} until that is done, and then loses its training and its own calibration.`,
+      ),
+      featuresField(
+        PICTURE_FEATURES,
+        { value: "sface", required: true },
+        "sface, lbp, pixels, or a model folder's name.",
+      ),
     ],
     action: "Start re-embedding",
     submit: (json) => api.post(path`/galleries/${gallery.name}/reembed`, { json }),

@@ -1,5 +1,5 @@
 import { api, uploadForm } from "../lib/api.js";
-import { fill, h, userText } from "../lib/dom.js";
+import { fill, h, quoted } from "../lib/dom.js";
 import { currentGallery, may, session } from "../lib/session.js";
 import { methodChoices } from "../lib/words.js";
 import { callout, empty, region, replyNotices } from "../parts/feedback.js";
@@ -37,7 +37,7 @@ function findings(reply, files, signal) {
 
 export function identifyView({ signal }) {
   const gallery = session.galleryName;
-  const summary = ["Find who is in a set of photos or a clip, among the subjects of ", userText(gallery), "."];
+  const summary = ["Match a set of photos or a clip against ", quoted(gallery), "."];
   if (vectorsOnly()) return page("Identify", summary, null, vectorsOnly());
 
   const announcement = h("p.offscreen", { role: "status" });
@@ -46,7 +46,12 @@ export function identifyView({ signal }) {
 
   const results = region(signal, "Identifying", async (shown) => {
     const files = picker.files();
-    if (!files.length) return empty("identify", "Results appear here", "Each person who is seen gets one answer, from all of their frames together.");
+    if (!files.length)
+      return empty(
+        "identify",
+        "Results appear here",
+        "Each person who is seen gets one answer, from all of their frames together.",
+      );
     const form = uploadForm(files, { gallery, method: method.value, top_k: CANDIDATES, return_crops: true });
     try {
       const reply = await api.post("/identify", { form, signal: shown });

@@ -31,7 +31,9 @@ function showSecret({ name, key }) {
 }
 
 function createDialog(reload) {
-  const scopes = Object.entries(SCOPES).map(([value, meaning]) => choice({ type: "checkbox", name: "scope", value, checked: value === "identify" }, value, meaning));
+  const scopes = Object.entries(SCOPES).map(([value, meaning]) =>
+    choice({ type: "checkbox", name: "scope", value, checked: value === "identify" }, value, meaning),
+  );
   const galleries = [["", "Every gallery"], ...galleryNames().map((name) => [name, name])];
   formDialog({
     title: "New key",
@@ -57,7 +59,9 @@ function row(key, reload) {
   const revoke = () =>
     confirmDialog({
       title: ["Revoke ", userText(key.name), "?"],
-      text: isOwn ? "This is the key that you are using, so you will be signed out." : "Whatever uses this key is refused from now on.",
+      text: isOwn
+        ? "This is the key that you are using, so you will be signed out."
+        : "Whatever uses this key is refused from now on.",
       action: "Revoke key",
       submit: () => api.delete(path`/keys/${key.id}`),
       done: reload,
@@ -77,7 +81,10 @@ export function keysView({ signal }) {
   const { element, reload } = region(signal, "Loading", async (shown) => {
     const { items } = await api.get("/keys", { signal: shown });
     if (!items.length) return empty("keys", "No keys yet", "The key in FACEHULL_API_KEY is not listed here.");
-    return table(["Name", "Scopes", "Gallery", "Created", "Access"], items.map((key) => row(key, reload)));
+    return table(
+      ["Name", "Scopes", "Gallery", "Created", "Access"],
+      items.map((key) => row(key, reload)),
+    );
   });
   reload();
   const create = button([icon("plus"), "New key"], () => createDialog(reload), "primary");

@@ -24,7 +24,11 @@ function targetSearch(subject, dialogSignal) {
     const { items } = await api.get("/subjects", { query, signal });
     const others = items.filter(({ id }) => id !== subject.id).slice(0, LISTED);
     if (!others.length) return h("p.muted", "No other subject was found.");
-    return h("fieldset", h("legend", "The subject who stays"), others.map((target) => targetChoice(target, signal)));
+    return h(
+      "fieldset",
+      h("legend", "The subject who stays"),
+      others.map((target) => targetChoice(target, signal)),
+    );
   });
   targets.reload();
   const box = searchBox("Search for the subject who stays", "", (text) => {

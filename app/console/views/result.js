@@ -30,7 +30,11 @@ function enrolledFaces(candidate, signal) {
   const strip = h("div.enrolled", storedCrop(null));
   const show = ({ items }) => {
     const routes = items.flatMap(({ crops }) => crops).slice(0, ENROLLED_FACES);
-    if (routes.length) fill(strip, routes.map((route) => storedCrop(route, `Enrolled face of ${candidate.subject}`, signal)));
+    if (routes.length)
+      fill(
+        strip,
+        routes.map((route) => storedCrop(route, `Enrolled face of ${candidate.subject}`, signal)),
+      );
   };
   api.get(path`/subjects/${candidate.subject_id}/sets`, { signal }).then(show, () => {}); // the ranking stands without them
   return strip;
@@ -41,18 +45,33 @@ function candidateList({ ranking, threshold, subject_id }, signal, onPick) {
   const [lowest, highest] = [Math.min(...scale), Math.max(...scale)];
   const along = (score) => percentOf(score - lowest, (highest - lowest) * HEADROOM);
   const largestResidual = Math.max(...ranking.map(({ residual }) => residual));
-  const measure = (label, value, gauge) => h(`div.measure.${label.toLowerCase()}`, h("small", label), gauge, h("span", figure(value)));
+  const measure = (label, value, gauge) =>
+    h(`div.measure.${label.toLowerCase()}`, h("small", label), gauge, h("span", figure(value)));
 
   const item = (candidate) => {
     const isNamed = candidate.subject_id === subject_id;
     const mark = threshold !== null && h("span.threshold", { style: { left: along(threshold) } });
-    const pick = !isNamed && h("button.quiet.pick", { type: "button", "aria-label": `It is this person: ${candidate.subject}`, onclick: () => onPick(candidate) }, "It is this person");
-    const who = h("span", h("strong", userText(candidate.subject)), candidate.external_id && h("small", " ", userText(candidate.external_id)));
+    const pick =
+      !isNamed &&
+      h(
+        "button.pick",
+        { type: "button", "aria-label": `Confirm instead: ${candidate.subject}`, onclick: () => onPick(candidate) },
+        "Confirm instead",
+      );
+    const who = h(
+      "span",
+      h("strong", userText(candidate.subject)),
+      candidate.external_id && h("small", " ", userText(candidate.external_id)),
+    );
     const measures = [
       measure("Score", candidate.score, bar(along(candidate.score), mark)),
       measure("Residual", candidate.residual, bar(percentOf(candidate.residual, largestResidual * HEADROOM))),
     ];
-    return h(isNamed ? "li.named" : "li", enrolledFaces(candidate, signal), h("div.standing", h("div.spread", who, pick), measures));
+    return h(
+      isNamed ? "li.named" : "li",
+      enrolledFaces(candidate, signal),
+      h("div.standing", h("div.spread", who, pick), measures),
+    );
   };
   return h("ol.candidates", ranking.map(item));
 }
@@ -62,8 +81,16 @@ function reviewControls(result) {
   const noun = result.decision === "match" ? "match" : "unknown";
 
   function offer() {
-    const confirm = button([icon("check"), `Confirm ${noun}`], () => record("confirmed"), noun === "match" && "primary");
-    fill(controls, confirm, button([icon("cross"), "Reject"], () => record("rejected")));
+    const confirm = button(
+      [icon("check"), `Confirm ${noun}`],
+      () => record("confirmed"),
+      noun === "match" && "primary",
+    );
+    fill(
+      controls,
+      confirm,
+      button([icon("cross"), "Reject"], () => record("rejected")),
+    );
   }
 
   function reopen() {
@@ -74,7 +101,8 @@ function reviewControls(result) {
   function record(verdict, candidate) {
     return attempt(controls, errors, async () => {
       await api.post("/reviews", { json: { result_id: result.id, verdict, subject_id: candidate?.subject_id } });
-      const words = verdict === "confirmed" ? ["Confirmed", candidate && [" as ", userText(candidate.subject)]] : "Rejected";
+      const words =
+        verdict === "confirmed" ? ["Confirmed", candidate && [" as ", userText(candidate.subject)]] : "Rejected";
       const outcome = badge(verdict === "confirmed" ? "good" : "bad", h("span", words, ", in the audit log"));
       fill(controls, outcome, button("Change", reopen, "quiet"));
       focusOn(outcome);
@@ -88,8 +116,8 @@ function reviewControls(result) {
 function legend({ threshold, false_match_rate }) {
   const reading = "A higher score and a lower residual are closer.";
   if (threshold === null) return h("small", reading);
-  const rule = ` Threshold ${figure(threshold)}: the score that at most ${percent(false_match_rate)} of strangers reach. `;
-  return h("small", h("span.threshold"), rule, reading);
+  const rule = ` Threshold ${figure(threshold)}: the score that at most ${percent(false_match_rate)} of strangers reach.`;
+  return h("small", h("span.threshold"), rule, h("br"), reading);
 }
 
 export function resultCard(result, label, signal) {
@@ -98,15 +126,27 @@ export function resultCard(result, label, signal) {
   const span = result.start === null ? "" : `, ${seconds(result.start)} to ${seconds(result.end)}`;
   const verdict = h(
     "div",
-    h("div.verdict", h("h2", isMatch ? userText(result.subject) : "Unknown"), isMatch ? badge("good", "Match") : badge("warn", "No match")),
+    h(
+      "div.verdict",
+      h("h2", isMatch ? userText(result.subject) : "Unknown"),
+      isMatch ? badge("good", "Match") : badge("warn", "No match"),
+    ),
     h("p.muted", `Seen in ${count(result.seen, "frame")}${span}. `, UNKNOWN_REASONS[result.reason] ?? result.reason),
   );
   const frames = h("section.stack.tight", h("h3", "Frames and their weights"), frameList(result.frames));
-  const candidates = result.ranking.length > 0 && h(
-    "section.stack.tight",
-    h("h3", "Closest subjects"),
-    candidateList(result, signal, (candidate) => review.record("confirmed", candidate)),
-    legend(result),
+  const candidates =
+    result.ranking.length > 0 &&
+    h(
+      "section.stack.tight",
+      h("h3", "Closest subjects"),
+      candidateList(result, signal, (candidate) => review.record("confirmed", candidate)),
+      legend(result),
+    );
+  return h(
+    "article.card.stack.result",
+    { "aria-label": label },
+    h("header.spread", verdict, review.controls),
+    review.errors,
+    h("div.evidence", frames, candidates),
   );
-  return h("article.card.stack.result", { "aria-label": label }, h("header.spread", verdict, review.controls), review.errors, h("div.evidence", frames, candidates));
 }

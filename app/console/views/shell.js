@@ -37,7 +37,8 @@ export function shell(signal, onSignOut) {
   function route() {
     const [, id, item] = location.hash.split("/");
     const page = pages.find((candidate) => candidate.id === id);
-    const home = pages.find((candidate) => candidate.id === "subjects" && !state.currentGallery()?.subjects) ?? pages[0];
+    const home =
+      pages.find((candidate) => candidate.id === "subjects" && !state.currentGallery()?.subjects) ?? pages[0];
     return page ? { page, item: page.itemView && item } : { page: home };
   }
 
@@ -93,7 +94,11 @@ export function shell(signal, onSignOut) {
       brand(),
       field("Gallery", chooser),
       h("nav", { "aria-label": "Main" }, [...links.values()]),
-      h("div.account", about, button("Sign out", () => onSignOut(), "quiet")),
+      h(
+        "div.account",
+        about,
+        button("Sign out", () => onSignOut(), "quiet"),
+      ),
     ),
     h("main.stack", standing, outlet),
   );

@@ -14,7 +14,11 @@ export function signInView(signal, onSignedIn, problem) {
     () => {}, // signing in will say what is wrong
   );
   const input = h("input", { name: "key", type: "password", required: true, autocomplete: "off" });
-  const hint = ["The service shows one at its first start, and ", h("code", "facehull keys create"), " makes more. It is kept in this tab only."];
+  const hint = [
+    "The service shows one at its first start, and ",
+    h("code", "facehull keys create"),
+    " makes more. It is kept in this tab only.",
+  ];
   const submit = async ({ key }) => {
     fill(earlierProblem);
     await signIn(key.trim());
@@ -23,7 +27,12 @@ export function signInView(signal, onSignedIn, problem) {
   return h(
     "main.sign-in",
     brand(),
-    h("div.card.stack", h("h1", "Sign in"), earlierProblem, form(field("API key", input, hint), h("button.primary", "Sign in"), submit)),
+    h(
+      "div.card.stack",
+      h("h1", "Sign in"),
+      earlierProblem,
+      form(field("API key", input, hint), h("button.primary", "Sign in"), submit),
+    ),
     health,
   );
 }

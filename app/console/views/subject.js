@@ -23,7 +23,10 @@ function detailsCard(subject, reload) {
     await reload();
   }
 
-  const metadata = Object.entries(subject.metadata).map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
+  const metadata = Object.entries(subject.metadata).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
   return h(
     "section.card.stack",
     h("h2", "Details"),
@@ -44,11 +47,17 @@ function setCard(set, number, signal, reload) {
         reload();
       },
     });
-  const crops = set.crops.map((route, position) => h("li", storedCrop(route, `Face ${position + 1} of set ${number}`, signal)));
+  const crops = set.crops.map((route, position) =>
+    h("li", storedCrop(route, `Face ${position + 1} of set ${number}`, signal)),
+  );
   return h(
     "section.card.stack",
     { "aria-label": `Set ${number}` },
-    h("header.spread", h("div", h("h2", `Set ${number}`), h("small", `${count(set.frames, "frame")} · ${moment(set.created_at)}`)), button("Erase set", erase, "quiet.danger")),
+    h(
+      "header.spread",
+      h("div", h("h2", `Set ${number}`), h("small", `${count(set.frames, "frame")} · ${moment(set.created_at)}`)),
+      button("Erase set", erase, "quiet.danger"),
+    ),
     crops.length ? h("ul.face-grid", crops) : h("p.muted", "This gallery keeps no face crops."),
   );
 }
@@ -77,7 +86,10 @@ export function subjectView({ signal, item }) {
       button("Erase subject", () => confirmErasure(subject), "danger"),
     ];
     const cards = sets.items.map((set, position) => setCard(set, position + 1, shown, reload));
-    const setList = h("div.stack", cards.length ? cards : empty("person", "No sets", "This subject matches nobody until a set is added."));
+    const setList = h(
+      "div.stack",
+      cards.length ? cards : empty("person", "No sets", "This subject matches nobody until a set is added."),
+    );
     const summary = `${count(subject.sets, "set")} · ${count(subject.frames, "frame")} · enrolled ${moment(subject.created_at)}`;
     return page(userText(subject.name), summary, actions, h("div.columns", setList, detailsCard(subject, reload)));
   });

@@ -1,4 +1,4 @@
-import { fill, h, userText } from "../lib/dom.js";
+import { fill, h, quoted, userText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { session } from "../lib/session.js";
 import { empty } from "../parts/feedback.js";
@@ -19,7 +19,10 @@ function subjectCard(subject, signal) {
     subject.external_id && h("small", userText(subject.external_id)),
     h("small", `${count(subject.sets, "set")} · ${count(subject.frames, "frame")}`),
   );
-  return h("li", h("a.subject-card", { href: `#/subjects/${subject.id}` }, storedCrop(subject.thumbnail, "", signal), caption));
+  return h(
+    "li",
+    h("a.subject-card", { href: `#/subjects/${subject.id}` }, storedCrop(subject.thumbnail, "", signal), caption),
+  );
 }
 
 export function subjectsView({ signal, memory }) {
@@ -29,10 +32,20 @@ export function subjectsView({ signal, memory }) {
   const summary = h("span", { role: "status" }, "\u00a0");
 
   function render({ items, total }, pageSignal) {
-    fill(summary, count(total, "subject"), place.search ? " found in " : " in ", userText(gallery));
-    if (items.length) return h("ul.subject-grid", items.map((subject) => subjectCard(subject, pageSignal)));
-    if (place.search) return empty("search", "No subject matches", ["No name or external id contains “", userText(place.search), "”."]);
-    return empty("subjects", "Nobody is enrolled yet", "A few photos or a short clip of each person is enough.", enrolLink("Enrol the first person"));
+    fill(summary, count(total, "subject"), place.search ? " found in " : " in ", quoted(gallery));
+    if (items.length)
+      return h(
+        "ul.subject-grid",
+        items.map((subject) => subjectCard(subject, pageSignal)),
+      );
+    if (place.search)
+      return empty("search", "No subject matches", ["No name or external id contains ", quoted(place.search), "."]);
+    return empty(
+      "subjects",
+      "Nobody is enrolled yet",
+      "A few photos or a short clip of each person is enough.",
+      enrolLink("Enrol the first person"),
+    );
   }
 
   const query = () => ({ gallery, q: place.search });
