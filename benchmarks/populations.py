@@ -14,7 +14,7 @@ from app.sets.types import unit_rows
 from app.settings import Settings
 from app.vision.deep import SFACE_CENTRE, load_sface
 from app.vision.detections import prominence
-from app.vision.faces import Face, qualities_of
+from app.vision.faces import Face, Tick, qualities_of
 from app.vision.finder import Finder
 from app.vision.frames import Place
 from app.vision.images import still_frame
@@ -45,11 +45,11 @@ def _central_faces(extractor, images, declared):
         picture = still_frame(io.BytesIO(image), Place(0, 0), 0).picture()
         if found := extractor.find(picture.pixels, declared_crop=declared):
             central = max(found, key=lambda face: prominence(face, picture.pixels))
-            faces.append(Face.cut(picture, central, 0, Place(0, 0)))
+            faces.append(Face.cut(picture, central, Tick(0, 0, Place(0, 0))))
     return faces
 
 
-def _embedded(extractors, people, declared=False):
+def embedded(extractors, people, declared=False):
     """{features: {name: Faces}}. The extractors share the first one's detections."""
     result = {features: {} for features in extractors}
     for name, images in people.items():
@@ -99,7 +99,7 @@ def sface():
         runtime = Runtime(threads=1)
         finder = Finder(YuNet(model_folder() / YUNET.name, runtime))
         extractors = {"sface": load_sface(model_folder(), finder, runtime, centred=False)}
-        return {source: _embedded(extractors, people)["sface"] for source, people in sources.items()}
+        return {source: embedded(extractors, people)["sface"] for source, people in sources.items()}
 
     raw = _cached("sface", lambda: embed(_lfw_sources()))
     # In these two every face comes from one camera, as at a real site, which makes strangers more alike.
@@ -128,10 +128,10 @@ def classic(features):
         catalog = open_catalog(Settings())
         extractors = {name: catalog.extractor(name) for name in ("lbp", "pixels")}
         yale, orl = _yale(most_degrees=180), _orl()
-        return {source: _embedded(extractors, people) for source, people in _lfw_sources().items()} | {
-            "yale": _embedded(extractors, yale, declared=True),
-            "orl": _embedded(extractors, orl),
-            "orl-crops": _embedded(extractors, orl, declared=True),
+        return {source: embedded(extractors, people) for source, people in _lfw_sources().items()} | {
+            "yale": embedded(extractors, yale, declared=True),
+            "orl": embedded(extractors, orl),
+            "orl-crops": embedded(extractors, orl, declared=True),
         }
 
     return {source: by_features[features] for source, by_features in _cached("classic", embed).items()}

@@ -2,7 +2,7 @@
 
 import base64
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -24,7 +24,7 @@ from app.store import audit, subjects
 from app.store.galleries import Gallery
 from app.store.subjects import Subject
 from app.vision.extractor import Extractor
-from app.vision.faces import Box, Face
+from app.vision.faces import Box, Face, Sighting
 from app.vision.images import encode_image
 from app.vision.people import Person
 from app.vision.survey import survey_files
@@ -60,7 +60,7 @@ class WeightedFrame(FrameReply):
 
 class TrackPoint(BaseModel):
     index: int
-    last_index: int = Field(description="The frames after `index`, up to this one, were skipped.")
+    last_index: int = Field(description="The person stayed through the skipped frames up to this one.")
     file: int
     time: float | None
     box: Box
@@ -232,17 +232,21 @@ def _evidence(person: Person | None, probe: Probe, verdict: Verdict, crops: bool
         crop = _data_uri(face.patch, "JPEG") if crops and face.patch.size else None
         return FrameReply.fields_of(face) | {"weight": weight, "crop": crop}
 
-    times = [place.time_s for one in person.sightings for place in (one.place, one.until) if place.time_s is not None]
+    times = [
+        place.time_s for one in person.sightings for place in (one.place, one.until.place) if place.time_s is not None
+    ]
     return {
         "frames": [described(face, weight) for face, weight in zip(person.faces, weights, strict=True)],
         "seen": person.seen,
         "start": min(times, default=None),
         "end": max(times, default=None),
-        "track": [
-            TrackPoint(index=s.place.index, last_index=s.until.index, file=s.place.file, time=s.place.time_s, box=s.box)
-            for s in person.sightings
-        ],
+        "track": [_track_point(one, stay) for one, stay in zip(person.sightings, person.stays, strict=True)],
     }
+
+
+def _track_point(sighting: Sighting, stay: int) -> TrackPoint:
+    file, index, time_s = astuple(sighting.place)
+    return TrackPoint(index=index, last_index=index + stay - 1, file=file, time=time_s, box=sighting.box)
 
 
 def _explain(ranking: Ranking | None, probe: Probe, known: dict[int, Subject]) -> Explanation | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from app.vision.detections import Detection, overlap, padded, resized
+from app.vision.detections import Detection, distinct, padded, resized
 from app.vision.faces import Face, vectors_of
 from app.vision.frames import Floats, Pixels
 
@@ -68,11 +68,7 @@ class ClassicExtractor:
         found = self._cascade(grey, scale, 0, _SMALLEST_FACE)
         # The cascade's window is wider than a tight crop, so look again, for a large face only, with a border.
         close_up = self._cascade(grey, _SMALLEST_SIDE / max(grey.shape), _SMALLEST_SIDE // 4, _SMALLEST_SIDE * 3 // 5)
-        kept: list[Detection] = []
-        for face in close_up + sorted(found, key=lambda face: -face.size):
-            if all(overlap(face.box, other.box) < 0.5 for other in kept):
-                kept.append(face)
-        return kept
+        return distinct(close_up + sorted(found, key=lambda face: -face.size))
 
     def _cascade(self, grey: Pixels, scale: float, border: int, smallest: int) -> list[Detection]:
         if not hasattr(self._per_thread, "cascade"):

@@ -1,5 +1,6 @@
 """A face's place in a picture. Boxes are x, y, width, height in pixels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -35,6 +36,15 @@ def overlap(first: Floats, second: Floats) -> float:
     """The share of the smaller box that lies in the other."""
     sides = np.minimum(first[:2] + first[2:], second[:2] + second[2:]) - np.maximum(first[:2], second[:2])
     return float(np.prod(np.maximum(sides, 0)) / max(min(first[2] * first[3], second[2] * second[3]), 1e-9))
+
+
+def distinct(detections: Iterable[Detection]) -> list[Detection]:
+    """Of several detections of one face, the first."""
+    kept: list[Detection] = []
+    for detection in detections:
+        if all(overlap(detection.box, other.box) < 0.5 for other in kept):
+            kept.append(detection)
+    return kept
 
 
 def resized(pixels: Pixels, scale: float) -> Pixels:

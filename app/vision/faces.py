@@ -17,12 +17,22 @@ _KEPT_SIZE = 128
 _LOOK_SIDE = 16
 
 
+@dataclass(frozen=True)
+class Tick:
+    """A frame's position in a survey."""
+
+    step: int  # among all frames
+    examined: int  # among those that the detector saw
+    place: Place
+
+
 @dataclass(eq=False)
 class Sighting:
-    step: int  # the frame's position among all frames of the request
+    step: int
+    examined: int
     place: Place
     box: Box  # in the upright image
-    until: Place  # the last of the skipped frames that followed, in which the person is taken to have stayed
+    until: Tick  # the last frame after it in which nothing had changed
 
 
 @dataclass(eq=False)
@@ -35,7 +45,7 @@ class Face:
     coverage: float = 1.0  # once embedded: how much of the face's surroundings the picture showed
 
     @classmethod
-    def cut(cls, picture: Picture, detection: Detection, step: int, place: Place) -> "Face":
+    def cut(cls, picture: Picture, detection: Detection, tick: Tick) -> "Face":
         extent = np.array(picture.pixels.shape[1::-1])
         corner, far_corner = detection.box[:2], detection.box[:2] + detection.box[2:]
         start = np.clip(corner - _MARGIN * detection.size, 0, extent - 1).astype(int)
@@ -44,7 +54,9 @@ class Face:
         patch = resized(picture.pixels[start[1] : stop[1], start[0] : stop[0]], scale).copy()
         (left, top), (right, bottom) = (np.clip([corner, far_corner], 0, extent) * picture.scale).round().astype(int)
         box = int(left), int(top), int(right - left), int(bottom - top)
-        return cls(Sighting(step, place, box, place), patch, detection.moved(scale, -start * scale))
+        return cls(
+            Sighting(tick.step, tick.examined, tick.place, box, tick), patch, detection.moved(scale, -start * scale)
+        )
 
     def release(self) -> None:
         """Let an embedded face's picture go."""

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from app.vision.alignment import roll, warped
-from app.vision.detections import Detection, overlap, padded, resized
+from app.vision.detections import Detection, distinct, overlap, padded, resized
 from app.vision.frames import Pixels
 from app.vision.yunet import YuNet
 
-_CONFIDENCE = 0.5
+_HINT, _CONFIDENCE, _SURE = 0.2, 0.5, 0.8
+_CLOSER_LOOKS = 8
 _SMALLEST_SIDE, _LARGEST_SIDE = 128, 1920  # a picture's long side, as the detector sees it
 _CLOSE_UP_SIDE = 256
 _PRECISE_SIZES = (40, 260)  # landmarks are good on faces of these sizes
@@ -34,12 +35,19 @@ class Finder:
     def find(self, pixels: Pixels) -> list[Detection]:
         long_side = max(pixels.shape[:2])
         scale = float(np.clip(long_side, _SMALLEST_SIDE, _LARGEST_SIDE)) / long_side
-        found = self._at_scale(pixels, scale)
+        found = self._confirmed(pixels, self._at_scale(pixels, scale, confidence=_HINT), scale)
         if min(pixels.shape[:2]) * scale > _LARGEST_SEEN:
             found = _with_close_ups(found, self._at_scale(pixels, _CLOSE_UP_SIDE / long_side), scale)
         if not found:
             found = self._at_scale(pixels, (_SMALLEST_SIDE - _BORDER) / long_side, _BORDER)
         return found
+
+    def _confirmed(self, pixels: Pixels, hints: list[Detection], scale: float) -> list[Detection]:
+        """A small face often leaves only a hint. Looking closer at those is far cheaper than enlarging the picture."""
+        doubtful = [hint for hint in hints if hint.confidence < _SURE and hint.size * scale < _PRECISE_SIZES[0]]
+        closer = {hint: self._upright(pixels, hint, 0) for hint in doubtful[:_CLOSER_LOOKS]}
+        looked = (second if (second := closer.get(hint)) and second.confidence >= _SURE else hint for hint in hints)
+        return distinct(face for face in looked if face.confidence >= _CONFIDENCE)
 
     def refine(self, patch: Pixels, detection: Detection) -> Detection:
         """Detect a face again, upright and at the size where landmarks are best.
@@ -63,7 +71,7 @@ class Finder:
         return replace(best, rough=False)
 
     def _upright(self, patch: Pixels, face: Detection, angle: float) -> Detection | None:
-        """What the detector makes of the face, with the patch turned back by `angle`. The box is kept."""
+        """What the detector makes of the face, with the patch turned back by `angle`."""
         turn = cmath.rect(_REFINED_SIZE / face.size, -angle)
         shift = _REFINED_SIDE / 2 * (1 + 1j) - turn * complex(*face.centre)
         shown = warped(patch, turn, shift, _REFINED_SIDE, cv2.BORDER_REPLICATE)
@@ -71,13 +79,18 @@ class Finder:
         central = [other for other in found if np.abs(other.centre - _REFINED_SIDE / 2).max() < _REFINED_SIZE / 3]
         if not central or central[0].landmarks is None:
             return None
-        points = (central[0].landmarks @ [1, 1j] - shift) / turn
-        return Detection(face.box, central[0].confidence, np.column_stack([points.real, points.imag]))
+        again = central[0]
+        points = (np.vstack([again.centre, central[0].landmarks]) @ [1, 1j] - shift) / turn
+        centre, *landmarks = np.column_stack([points.real, points.imag])
+        sides = again.box[2:] / abs(turn)
+        return Detection(np.concatenate([centre - sides / 2, sides]), again.confidence, np.array(landmarks))
 
-    def _at_scale(self, pixels: Pixels, scale: float, border: int = 0) -> list[Detection]:
+    def _at_scale(
+        self, pixels: Pixels, scale: float, border: int = 0, confidence: float = _CONFIDENCE
+    ) -> list[Detection]:
         shown = resized(pixels, scale)
         found = []
-        for detection in self._detector.detect(padded(shown, border) if border else shown, _CONFIDENCE):
+        for detection in self._detector.detect(padded(shown, border) if border else shown, confidence):
             tight = not border and detection.box[2] > _TIGHT_SHARE * shown.shape[1]
             precise = _PRECISE_SIZES[0] <= detection.size <= _PRECISE_SIZES[1] and not tight
             inside = (border <= detection.centre).all() and (

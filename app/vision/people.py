@@ -1,7 +1,7 @@
 """One person's faces, as far as the evidence so far goes."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from app.vision.faces import Face, Sighting, qualities_of, vectors_of
 from app.vision.frames import Floats
 from app.vision.quality import frame_weights
 
-_KEPT_SIGHTINGS = 2_000
+_KEPT_TIES = 64
+_KEPT_SIGHTINGS = 5_000  # more than the longest clip gives; only a stream gets there
 
 
 @dataclass(eq=False)
@@ -17,7 +18,6 @@ class Person:
     faces: list[Face] = field(default_factory=list)  # embedded
     spare: list[Face] = field(default_factory=list)  # candidates, in the order seen
     sightings: list[Sighting] = field(default_factory=list)
-    seen: int = 0  # frames, the skipped ones included
     prominence: float = 0.0
     ties: set[int] = field(default_factory=set)  # people who share a tie are one unless plainly different
     merged_into: "Person | None" = None
@@ -30,12 +30,20 @@ class Person:
             person = person.merged_into
         return person
 
-    def note(self, sighting: Sighting) -> None:
-        self.sightings.append(sighting)
-        self.seen += 1
+    @property
+    def stays(self) -> list[int]:
+        """For each sighting, the frames that it stands for: up to the next one, if no examined frame lacked them."""
+        return [
+            after.step - one.step if after and after.examined == one.examined + 1 else one.until.step - one.step + 1
+            for one, after in zip_longest(self.sightings, self.sightings[1:])
+        ]
+
+    @property
+    def seen(self) -> int:
+        return sum(self.stays)
 
     def add(self, face: Face, prominence: float, room: int) -> None:
-        self.note(face.sighting)
+        self.sightings.append(face.sighting)
         self.spare.append(face)
         self.prominence = max(self.prominence, prominence)
         self._thin(room)
@@ -44,9 +52,9 @@ class Person:
         self.faces = sorted(self.faces + other.faces, key=_step)
         self.spare = sorted(self.spare + other.spare, key=_step)
         self.sightings = sorted(self.sightings + other.sightings, key=lambda sighting: sighting.step)
-        self.seen += other.seen
         self.prominence = max(self.prominence, other.prominence)
-        self.ties |= other.ties
+        ties = sorted(self.ties | other.ties)
+        self.ties = {ties[0], *ties[-_KEPT_TIES:]} if ties else set()
         other.faces, other.spare, other.sightings, other.merged_into = [], [], [], self
         self._thin(room)
 
@@ -56,8 +64,7 @@ class Person:
             while len(faces) > room:
                 closest = min(pairwise(faces), key=lambda pair: _step(pair[1]) - _step(pair[0]))
                 faces.remove(min(closest, key=merit))
-        if len(self.sightings) > _KEPT_SIGHTINGS:
-            del self.sightings[1 : _KEPT_SIGHTINGS // 2 : 2]
+        del self.sightings[1:-_KEPT_SIGHTINGS]
 
     def take_spare(self, count: int) -> list[Face]:
         """Move the candidates that add most to `faces`, for the caller to embed."""
@@ -84,11 +91,9 @@ class Person:
         other = Person(strays, prominence=self.prominence)
         other.sightings = [sighting for sighting in self.sightings if leaves(sighting)] or [strays[0].sighting]
         other.spare = [face for face in self.spare if leaves(face.sighting)]
-        other.seen = max(1, round(self.seen * len(other.sightings) / len(self.sightings)))
         self.sightings = [sighting for sighting in self.sightings if not leaves(sighting)] or self.sightings[:1]
         self.spare = [face for face in self.spare if not leaves(face.sighting)]
         self.faces = [face for face in self.faces if face not in strays]
-        self.seen = max(1, self.seen - other.seen)
         return other
 
     def appears_with(self, other: "Person") -> bool:

@@ -1,7 +1,5 @@
 """Chooses the frames that are worth a detector's time."""
 
-from collections.abc import Iterable
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +9,8 @@ from app.vision.frames import PREVIEW_STEP, Frame, Pixels
 
 _INTERVAL_S = 0.495  # a frame is considered in every half second, though times are rounded
 
-_CHANGED_LEVELS = 24
+_CHANGED_LEVELS, _ABRUPT_LEVELS = 16, 32
+_SMOOTH_FRAMES = 10
 _NEW_FACE_CELLS = 2  # a 12-pixel face changes about this many cells of a preview
 _MOVED_SHARE = 0.4  # of a known face's cells
 _CUT_SHARE = 0.5  # of all cells
@@ -25,20 +24,27 @@ class Sampler:
         self._waited = 0
         self._considered_at = self._previous_at = -np.inf
         self._examined: Pixels | None = None
+        self._previous: Pixels | None = None
+        self.unchanged = False  # whether the frame last skipped was looked at, and showed the same people
         self.cut = False  # whether the frame last passed on began a new shot
 
-    def wants(self, frame: Frame, known_faces: Iterable[Box]) -> bool:
+    def wants(self, frame: Frame, known_faces: list[Box]) -> bool:
         self._waited += 1
         overdue = self._waited >= self._patience
-        if not self._is_due(frame.place.time_s) and not overdue:
+        self.unchanged = self._is_due(frame.place.time_s) or overdue
+        if not self.unchanged:
             return False
-        preview = frame.preview()
-        if self._examined is None or self._examined.shape != preview.shape:
+        preview, previous = frame.preview(), self._previous
+        self._previous = preview
+        if self._examined is None or previous is None or self._examined.shape != preview.shape:
             self.cut = True
         else:
             changed = cv2.absdiff(preview, self._examined) > _CHANGED_LEVELS
             self.cut = bool(changed.mean() > _CUT_SHARE)
-            if not overdue and not _shows_news(changed, known_faces):
+            if frame.place.time_s is None and self._waited < _SMOOTH_FRAMES:
+                # Stills carry no time. Where neighbours hardly differ the rate is high, and drift can wait.
+                changed &= cv2.absdiff(preview, previous) > _ABRUPT_LEVELS
+            if not (overdue or self.cut or _shows_news(changed, known_faces)):
                 return False
         self._examined, self._waited = preview, 0
         return True
@@ -54,7 +60,7 @@ class Sampler:
         return True
 
 
-def _shows_news(changed: NDArray[np.bool], known_faces: Iterable[Box]) -> bool:
+def _shows_news(changed: NDArray[np.bool], known_faces: list[Box]) -> bool:
     elsewhere = changed.copy()
     for box in known_faces:
         x, y, width, height = (side / PREVIEW_STEP for side in box)

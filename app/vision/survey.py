@@ -12,7 +12,7 @@ from app.errors import Invalid, TooLarge
 from app.metrics import STAGE
 from app.vision.detections import Detection, overlap, prominence
 from app.vision.extractor import Extractor
-from app.vision.faces import Box, Face
+from app.vision.faces import Box, Face, Tick
 from app.vision.frames import Frame, Picture, Place, Undecodable
 from app.vision.grouping import join_by_likeness, join_by_ties, strays
 from app.vision.media import Rejection, Source, open_sources
@@ -21,7 +21,7 @@ from app.vision.sampling import Sampler
 from app.vision.tracking import Link, Track, link_faces
 
 _FEW_STILLS = 12  # up to this many are each examined and embedded
-_STILLS_PATIENCE = 8
+_STILLS_PATIENCE = 12
 _THOROUGH_FACES = 500
 _SURE_FACE = 0.75  # a less confident detection starts no track, unless it is a still's only face
 _LONE_FACE = 0.65  # below this, one detection alone is as likely an object
@@ -56,12 +56,10 @@ class Survey:
 
     def watch(self, frame: Frame, sampler: Sampler | None) -> bool:
         """Take the next frame, and say whether it was examined. Without a sampler, each stands alone."""
-        present = [track for track in self.tracks if not track.missed]
-        if sampler and not sampler.wants(frame, (track.last.sighting.box for track in present)):
+        if sampler and not sampler.wants(frame, [t.last.sighting.box for t in self.tracks if not t.missed]):
             self.frames += 1
-            for track in present:
-                track.person.current.seen += 1
-                track.last.sighting.until = frame.place
+            if sampler.unchanged:
+                self.hold(frame.place)
             return False
         with STAGE.labels("decode").time():
             picture = frame.picture()
@@ -77,6 +75,12 @@ class Survey:
             self.group()
         return True
 
+    def hold(self, place: Place) -> None:
+        """Take whoever was in the last examined frame to be still there."""
+        for track in self.tracks:
+            if not track.missed:
+                track.last.sighting.until = Tick(self.frames, self.examined, place)
+
     def _detect(self, picture: Picture) -> list[Detection]:
         with STAGE.labels("detect").time():
             found = self.extractor.find(picture.pixels, declared_crop=self.options.declared_crops)
@@ -88,7 +92,8 @@ class Survey:
         return found
 
     def _follow(self, picture: Picture, detections: list[Detection], place: Place, *, trusting: bool) -> None:
-        faces = {Face.cut(picture, one, self.frames, place): prominence(one, picture.pixels) for one in detections}
+        tick = Tick(self.frames, self.examined, place)
+        faces = {Face.cut(picture, one, tick): prominence(one, picture.pixels) for one in detections}
         sure = [face for face in faces if face.detection.confidence >= _SURE_FACE]
         portrait = self._portrait(place, {face: faces[face] for face in sure} or faces)
         links = link_faces(self.tracks, list(faces))
@@ -99,15 +104,15 @@ class Survey:
             if face not in sure and face is not portrait:
                 if link and trusting:  # too doubtful to embed, but it keeps a turned head's track alive
                     link.track.last, link.track.missed = face, 0
-                    link.track.person.current.note(face.sighting)
+                    link.track.person.current.sightings.append(face.sighting)
                 continue
-            person = link.track.person.current if link and link.sure and trusting else self._newcomer(link, place)
+            person = link.same.current if link and link.same and trusting else self._newcomer(link, place)
             if face is portrait:
                 person.ties.add(_ONE_SET)
             person.add(face, standing, self._room)
             if link:
                 self.tracks.remove(link.track)
-            self.tracks.append(Track(person, face))
+            self.tracks.append(link.track.continued(person, face) if link else Track(person, face))
         self.tracks = [track for track in self.tracks if track.missed <= _TRACK_MEMORY]
 
     def _newcomer(self, link: Link | None, place: Place) -> Person:
@@ -162,6 +167,7 @@ class Survey:
         other = person.split_off(faces)
         other.ties = person.ties & {_ONE_SET}
         for track in self.tracks:
+            track.earlier = ()
             if track.person.current is person and track.last.sighting in other.sightings:
                 track.person = other
         return other
@@ -182,6 +188,8 @@ class Survey:
     def forget(self, person: Person) -> None:
         self.people.remove(person)
         self.tracks = [track for track in self.tracks if track.person.current is not person]
+        for track in self.tracks:
+            track.earlier = ()
 
     def cast(self) -> tuple[list[Person], list[Rejection]]:
         """The people to answer for, most seen first; and every file or frame that was left out."""
@@ -209,6 +217,8 @@ def survey_files(extractor: Extractor, files: Sequence[BinaryIO], options: Optio
         try:
             for frame in source.frames():
                 survey.watch(frame, sampler)
+            if source.is_clip:
+                survey.hold(frame.place)
         except Undecodable as error:
             survey.rejected.append(Rejection(Place(source.file, source.file), error.reason, str(error)))
     if not survey.frames:

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.vision.faces import Face
+from app.vision.frames import Floats
 from app.vision.people import Person
 
 _SURE_LOOK = 0.8
 _SURE_DISTANCE, _LIKELY_DISTANCE = 1.0, 0.6  # between centres, in face sizes
 _SIZE_RATIO = 1.6
+_REMEMBERED_LOOKS = 12
 
 
 @dataclass(eq=False)
@@ -21,12 +23,22 @@ class Track:
     person: Person
     last: Face
     missed: int = 0  # sampled frames since it was last detected
+    earlier: tuple[tuple[Floats, Person], ...] = ()  # how it looked before, and whom that was taken for
+
+    def continued(self, person: Person, face: Face) -> "Track":
+        return Track(person, face, 0, (*self.earlier[1 - _REMEMBERED_LOOKS :], (self.last.look, self.person)))
+
+    def recognises(self, face: Face) -> Person | None:
+        """A head that turns and turns back looks as it did before."""
+        memories = (*self.earlier, (self.last.look, self.person))
+        likeness, person = max(((face.look @ look, person) for look, person in memories), key=lambda pair: pair[0])
+        return person if likeness > _SURE_LOOK and not self.missed else None
 
 
 @dataclass(frozen=True)
 class Link:
     track: Track
-    sure: bool
+    same: Person | None  # set where the look leaves no doubt
 
 
 def link_faces(tracks: list[Track], faces: list[Face]) -> dict[Face, Link]:
@@ -50,5 +62,5 @@ def link_faces(tracks: list[Track], faces: list[Face]) -> dict[Face, Link]:
     for row, column in sorted(np.argwhere(possible).tolist(), key=lambda pair: costs[pair[0], pair[1]]):
         if row not in taken and faces[column] not in links:
             taken.add(row)
-            links[faces[column]] = Link(tracks[row], bool(sure[row, column]) and not tracks[row].missed)
+            links[faces[column]] = Link(tracks[row], tracks[row].recognises(faces[column]))
     return links
