@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from facehull_client import BadRequest, Conflict, NoFace, SeveralPeople
+from tests.support.data import clip, encoded, orl, orl_images, scene
+
+
+def pair(left, right):
+    return encoded(scene((left, 60, 100), (right, 300, 100)))
+
+
+def who(client, images):
+    return client.identify(images)["results"][0]["subject"]
+
+
+def test_case_11_each_call_adds_a_set(server):
+    client = server.new_gallery()
+    replies = [client.enroll("p1", orl(1)[pose]) for pose in (0, 3, 4)]
+    assert [reply["created"] for reply in replies] == [True, False, False]
+    assert [one["id"] for one in client.sets(replies[0]["subject_id"])] == [reply["set_id"] for reply in replies]
+    assert [who(client, orl(1)[pose]) for pose in (0, 3, 4)] == ["p1"] * 3
+
+
+def test_case_15_two_faces_are_refused_with_their_boxes_and_a_box_chooses(server):
+    client, photo = server.new_gallery(), pair(orl_images(1)[0], orl_images(2)[0])
+    with pytest.raises(SeveralPeople) as refusal:
+        client.enroll("right", photo)
+    assert list(client.subjects()) == []
+    left, right = sorted(face["box"] for face in refusal.value.problem["faces"])
+    assert left[0] < 152 < 280 < right[0]
+    assert client.enroll("right", photo, box=right)["frames"][0]["box"] == right
+    assert (who(client, orl(2)[5:8]), who(client, orl(1)[5:8])) == ("right", None)
+
+
+def test_a_small_bystander_is_a_reason_to_refuse_too(server):
+    photo = scene((orl_images(1)[0], 140, 40, 190), (orl_images(2)[0], 400, 20, 50))
+    with pytest.raises(SeveralPeople):
+        server.new_gallery().enroll("large", encoded(photo))
+
+
+def test_the_person_common_to_the_photos_is_taken(server):
+    client, own = server.new_gallery(), orl_images(1)
+    photos = [pair(own[0], orl_images(2)[0]), pair(orl_images(3)[0], own[1]), pair(own[2], orl_images(4)[0])]
+    assert [frame["box"][0] < 152 for frame in client.enroll("common", photos)["frames"]] == [True, False, True]
+    assert [who(client, orl(person)[5:8]) for person in (1, 2, 3, 4)] == ["common", None, None, None]
+
+
+@pytest.mark.parametrize(
+    "pictures",
+    [
+        lambda: [pair(orl_images(1)[i], orl_images(2)[i]) for i in range(3)],
+        lambda: [orl(1)[0], orl(2)[0]],
+        lambda: [orl(1)[0], orl(1)[1], orl(2)[0], orl(3)[0], orl(4)[0]],
+    ],
+    ids=["always together", "one each", "no majority"],
+)
+def test_pictures_that_could_be_of_either_person_are_refused(server, pictures):
+    with pytest.raises(SeveralPeople):
+        server.new_gallery().enroll("either", pictures())
+
+
+def test_a_misfiled_photo_is_left_out_and_reported(server):
+    client = server.new_gallery()
+    reply = client.enroll("p1", [*orl(1)[:3], orl(2)[0], b"junk"])
+    assert [(one["index"], one["reason"]) for one in reply["rejected"]] == [(3, "different_person"), (4, "undecodable")]
+    assert who(client, orl(2)[0]) is None
+
+
+def test_a_clip_enrols_its_one_person(server):
+    client = server.new_gallery()
+    video = clip([scene((orl_images(5)[step // 10], 40 + 6 * step, 100)) for step in range(40)])
+    assert 4 <= len(client.enroll("p5", video)["frames"]) <= 12
+    assert who(client, orl(5)[6:9]) == "p5"
+
+
+def test_no_face_stores_nothing(server):
+    client = server.new_gallery()
+    with pytest.raises(NoFace):
+        client.enroll("nobody", encoded(Image.new("RGB", (300, 300), "white")))
+    assert list(client.subjects()) == []
+
+
+@pytest.mark.parametrize("features", ["sface", "lbp"])
+def test_the_caller_is_told_when_the_face_is_already_someone_else(server, features):
+    client = server.new_gallery(features)
+    assert [client.enroll(f"p{person}", orl(person)[:5])["also_matches"] for person in (21, 22, 23)] == [[], [], []]
+    assert client.enroll("p21", orl(21)[:5])["also_matches"] == []
+    assert [other["subject"] for other in client.enroll("again", orl(22)[:5])["also_matches"]] == ["p22"]
+
+
+def test_the_callers_id_and_metadata_come_back_with_a_match(server):
+    client = server.new_gallery()
+    client.enroll("p1", orl(1)[:3], external_id="staff-1", metadata={"floor": 3, "tags": ['a"b']})
+    (result,) = client.identify(orl(1)[5:8])["results"]
+    assert (result["external_id"], result["metadata"]) == ("staff-1", {"floor": 3, "tags": ['a"b']})
+
+
+def test_two_people_of_one_name_are_not_merged_by_accident(shared_server):
+    client = shared_server.new_gallery("vectors")
+    client.enroll("same", vectors=[[1, 0]], external_id="1")
+    for name, external_id, code in (("same", "2", "name_taken"), ("other", "1", "external_id_taken")):
+        with pytest.raises(Conflict) as refusal:
+            client.enroll(name, vectors=[[0, 1]], external_id=external_id)
+        assert refusal.value.code == code
+
+
+def test_bulk_enrolment_is_all_or_nothing(shared_server):
+    client, rng = shared_server.new_gallery("vectors"), np.random.default_rng(0)
+    sets = [{"subject": f"s{i % 40}", "vectors": rng.normal(size=(2, 8))} for i in range(50)]
+    with pytest.raises(BadRequest) as refusal:
+        client.enroll_many([*sets, {"subject": "short", "vectors": [[1.0]]}])
+    assert (refusal.value.code, refusal.value.problem["position"]) == ("wrong_dimension", 50)
+    assert list(client.subjects()) == []
+    assert sum(item["created"] for item in client.enroll_many(sets)) == 40
+    assert [subject["sets"] for subject in client.subjects()] == [2] * 10 + [1] * 30
+
+
+@pytest.mark.parametrize(
+    ("vectors", "code"),
+    [
+        ("[[0, 0]]", "zero_vector"),
+        ("[[1, NaN]]", "invalid_request"),
+        ("[[1, 2, 3]]", "wrong_dimension"),
+        ("[]", "no_input"),
+    ],
+)
+def test_unusable_vectors_are_refused(shared_server, vectors, code):
+    gallery = shared_server.new_gallery("vectors", dimension=2).gallery
+    body = f'{{"gallery": "{gallery}", "subject": "s", "vectors": {vectors}}}'
+    reply = shared_server.http.post("/enroll", content=body, headers={"Content-Type": "application/json"})
+    assert (reply.status_code, reply.json()["code"]) == (422, code)

@@ -1,0 +1,51 @@
+import re
+import typing
+
+import pytest
+
+import facehull_client
+
+
+@pytest.fixture(scope="module")
+def document(shared_server):
+    return shared_server.http.get("/openapi.json", headers={"X-API-Key": ""}).json()
+
+
+def test_the_docs_page_loads_everything_from_this_server(shared_server):
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', shared_server.http.get("/docs").text)
+    assert len(addresses) >= 2
+    for address in addresses:
+        assert address.startswith("/")
+        assert shared_server.http.get(address, headers={"X-API-Key": ""}).status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/enroll", "/identify"])
+def test_uploads_have_a_file_picker_and_an_example(document, path):
+    content = document["paths"][path]["post"]["requestBody"]["content"]
+    assert content["multipart/form-data"]["schema"]["properties"]["files"]["items"]["format"] == "binary"
+    assert content["application/json"]["example"].keys() <= content["application/json"]["schema"]["properties"].keys()
+
+
+@pytest.mark.parametrize(
+    ("typed", "schema"),
+    [
+        ("Identification", "Identification"),
+        ("Result", "Result"),
+        ("Candidate", "Candidate"),
+        ("Frame", "WeightedFrame"),
+        ("TrackPoint", "TrackPoint"),
+        ("Rejection", "RejectedReply"),
+        ("Enrolment", "Enrolled"),
+        ("Subject", "SubjectReply"),
+        ("FaceSet", "SetReply"),
+        ("Gallery", "GalleryReply"),
+        ("Job", "JobReply"),
+        ("Calibration", "Calibrated"),
+        ("Key", "CreatedKey"),
+        ("AuditEvent", "EventReply"),
+        ("Health", "Health"),
+    ],
+)
+def test_the_clients_types_have_the_servers_fields(document, typed, schema):
+    fields = typing.get_type_hints(getattr(facehull_client, typed))
+    assert fields.keys() == document["components"]["schemas"][schema]["properties"].keys()

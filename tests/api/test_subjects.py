@@ -1,0 +1,106 @@
+import unicodedata
+
+import numpy as np
+import pytest
+
+from facehull_client import BadRequest, Conflict, NotFound
+from tests.support.data import orl
+
+NAMES = ["[test]", "a b", "Zoë", "李雷", "a/b", "a+b", "50%", "<b>x</b>", "x'; --", "a\\b", "?#&", "👩‍🔬", "می‌خواهم"]
+
+
+@pytest.fixture
+def client(shared_server):
+    return shared_server.new_gallery("vectors")
+
+
+def ranked(client, vector):
+    return [one["subject"] for one in client.identify(vectors=[vector])["results"][0]["ranking"]]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_case_6_any_printable_name_can_be_enrolled_found_renamed_and_deleted(shared_server, name):
+    client = shared_server.client(f"gallery {name}")
+    client.create_gallery(client.gallery, features="vectors")
+    client.enroll("someone else", vectors=[[0, 1]])
+    subject_id = client.enroll(name, vectors=[[1, 0]])["subject_id"]
+    assert [subject["name"] for subject in client.subjects(name)] == [name]
+    assert client.update_subject(subject_id, name=name * 2)["name"] == name * 2
+    assert ranked(client, [1, 0])[0] == name * 2
+    client.wait(client.train("lsfl"))
+    client.delete_subject(subject_id)
+    assert ranked(client, [1, 0]) == ["someone else"]
+    client.delete_gallery(client.gallery)
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\nb", "a\x00", "\x1b[31m", "\u200b", "Unknown", "x" * 201])
+def test_case_6_blank_reserved_and_unprintable_names_are_refused(client, name):
+    with pytest.raises(BadRequest):
+        client.enroll(name, vectors=[[1, 0]])
+
+
+def test_a_name_is_the_same_however_its_accents_are_encoded(client):
+    for form in ("NFC", "NFD"):
+        client.enroll(unicodedata.normalize(form, " Zoë "), vectors=[[1, 0]])
+    assert [(subject["name"], subject["sets"]) for subject in client.subjects("ZOË")] == [("Zoë", 2)]
+
+
+def test_pages_cover_every_subject_once_and_search_takes_wildcards_as_text(shared_server, client):
+    client.enroll_many({"subject": f"s_{i}" if i % 2 else f"sx{i}", "vectors": [[1, i]]} for i in range(25))
+    seen, cursor = [], ""
+    while cursor is not None:
+        page = shared_server.http.get(
+            "/subjects", params={"gallery": client.gallery, "limit": 5, "q": "s_", "cursor": cursor}
+        ).json()
+        assert page["total"] == 12
+        seen, cursor = seen + [item["name"] for item in page["items"]], page["next_cursor"]
+    assert seen == [f"s_{i}" for i in range(1, 25, 2)]
+
+
+def test_a_change_touches_only_the_fields_given_and_null_clears(client):
+    subject_id = client.enroll("a", vectors=[[1, 0]], external_id="7", consent="form 12", metadata={"k": 1})[
+        "subject_id"
+    ]
+    changed = client.update_subject(subject_id, consent=None, expires_at="2999-01-01")
+    assert (changed["external_id"], changed["metadata"], changed["consent"]) == ("7", {"k": 1}, None)
+    assert changed["expires_at"] == "2999-01-01T00:00:00Z"
+    assert client.subject(subject_id) == changed
+
+
+def test_renaming_to_a_taken_name_is_a_conflict(client):
+    client.enroll("a", vectors=[[1, 0]])
+    with pytest.raises(Conflict):
+        client.update_subject(client.enroll("b", vectors=[[0, 1]])["subject_id"], name="a")
+
+
+def test_a_merge_answers_as_if_both_sets_had_been_enrolled_under_one_name(shared_server, client):
+    first, second, third, query = np.random.default_rng(0).normal(size=(4, 3, 12))
+    together = shared_server.new_gallery("vectors")
+    together.enroll_many({"subject": name, "vectors": v} for name, v in (("a", first), ("a", second), ("c", third)))
+    a, b, _ = (client.enroll(name, vectors=v)["subject_id"] for name, v in (("a", first), ("b", second), ("c", third)))
+    client.identify(vectors=query)
+    assert client.merge_subjects(b, into=a)["sets"] == 2
+    merged, expected = (one.identify(vectors=query)["results"][0]["ranking"] for one in (client, together))
+    assert [one["residual"] for one in merged] == pytest.approx([one["residual"] for one in expected])
+    with pytest.raises(NotFound):
+        client.subject(b)
+
+
+def test_deleting_a_set_takes_it_out_of_the_dictionary(client):
+    client.enroll("other", vectors=[[0.6, 0.8, 0]])
+    kept, doomed = (client.enroll("a", vectors=[vector]) for vector in ([0, 0, 1], [1, 0, 0]))
+    assert ranked(client, [1, 0, 0])[0] == "a"
+    client.delete_set(doomed["set_id"])
+    assert ranked(client, [1, 0, 0])[0] == "other"
+    client.delete_set(kept["set_id"])
+    assert ranked(client, [0, 0, 1]) == ["other"]
+    assert client.subject(kept["subject_id"])["sets"] == 0
+
+
+@pytest.mark.parametrize("keep_crops", [True, False])
+def test_crops_are_kept_unless_the_gallery_says_not_to(server, keep_crops):
+    client = server.new_gallery(keep_crops=keep_crops)
+    (stored,) = client.sets(client.enroll("p1", orl(1)[:2])["subject_id"])
+    assert [server.http.get(path).headers["content-type"] for path in stored["crops"]] == [
+        "image/jpeg"
+    ] * 2 * keep_crops

@@ -1,0 +1,62 @@
+"""Our detector, alignment and embedder against OpenCV's own, and LBP against its definition."""
+
+import cv2
+import numpy as np
+import pytest
+
+from app.sets.types import unit_rows
+from app.vision.alignment import aligned
+from app.vision.classic import lbp_histograms
+from app.vision.detections import Detection
+from app.vision.model_files import SFACE, YUNET
+from app.vision.quantize import quantize_pointwise
+from app.vision.runtime import Runtime
+from app.vision.yunet import YuNet
+from tests.support.data import orl_images, scene
+
+
+@pytest.fixture(scope="module")
+def picture():
+    """Tinted, so that swapped channels would show."""
+    faces = scene((orl_images(1)[0], 30, 40), (orl_images(2)[0], 250, 150, 60), size=(333, 250))
+    return (np.asarray(faces) * [1, 0.8, 0.6]).astype(np.uint8)
+
+
+@pytest.fixture(scope="module")
+def reference_faces(models, picture):
+    detector = cv2.FaceDetectorYN.create(str(models / YUNET.name), "", (333, 250), 0.5)
+    return detector.detect(picture[..., ::-1].copy())[1]
+
+
+def test_detections_equal_opencvs(models, picture, reference_faces):
+    found = YuNet(models / YUNET.name, Runtime()).detect(picture, 0.5)
+    rows = [[*face.box, *face.landmarks.ravel(), face.confidence] for face in found]
+    assert len(rows) == 2
+    np.testing.assert_allclose(rows, reference_faces, atol=0.01)
+
+
+@pytest.mark.parametrize(("int8", "least_cosine"), [(False, 0.9995), (True, 0.99)])
+def test_embeddings_equal_opencvs(models, picture, reference_faces, int8, least_cosine):
+    runtime, recogniser = Runtime(), cv2.FaceRecognizerSF.create(str(models / SFACE.name), "")
+    graph = runtime.read(models / SFACE.name)
+    if int8:
+        quantize_pointwise(graph)
+    session = runtime.compile(graph)
+    for face in reference_faces:
+        ours = session.run(aligned(picture, Detection(face[:4], 1, face[4:14].reshape(5, 2)))[None])[0][0]
+        theirs = recogniser.feature(recogniser.alignCrop(picture[..., ::-1].copy(), face))[0]
+        assert unit_rows(ours) @ unit_rows(theirs) > least_cosine
+
+
+def test_lbp_counts_each_cells_patterns():
+    face = np.asarray(orl_images(1)[0].convert("L").resize((40, 40)))
+    framed = np.pad(face, 1, mode="edge")
+    ring = [(-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)]
+    counts = {}
+    for y in range(8, 16):
+        for x in range(16, 24):
+            bits = [framed[y + 1 + dy, x + 1 + dx] >= face[y, x] for dy, dx in ring]
+            pattern = tuple(bits) if sum(bits[i] != bits[i - 1] for i in range(8)) <= 2 else "other"
+            counts[pattern] = counts.get(pattern, 0) + 1
+    cell = (lbp_histograms(face).reshape(5, 5, 59)[1, 2] ** 2).round()
+    assert sorted(cell[cell > 0]) == sorted(counts.values())
