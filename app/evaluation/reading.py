@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app import limits
 from app.errors import Invalid, TooLarge
 from app.evaluation.splits import LabelledSet, People, Split
 from app.gallery.choosing import choose_subject
 from app.gallery.templates import Probe
-from app.sets.types import Floats
+from app.sets.types import Floats, Indices
 from app.vision.extractor import Extractor
-from app.vision.faces import Face, qualities_of
+from app.vision.faces import Face
 from app.vision.media import Rejection, open_sources
 from app.vision.survey import Options, Survey, survey_files
 
@@ -71,7 +70,7 @@ class Trial:
     queries: list[Query]
 
 
-def spread(count: int, most: int) -> NDArray[np.intp]:
+def spread(count: int, most: int) -> Indices:
     """Up to `most` of `count` positions, each from the middle of an equal stretch."""
     taken = min(count, most)
     return (2 * np.arange(taken) + 1) * count // (2 * taken)
@@ -103,8 +102,9 @@ def _fault_of(path: Path) -> str | None:
 
 @dataclass(frozen=True)
 class _Reading:
-    faces: Enrolled | None
     problems: list[Problem]
+    probe: Probe | None = None
+    enrolled: Enrolled | None = None
 
 
 @dataclass(frozen=True)
@@ -136,13 +136,12 @@ class Reader:
         for split in splits:
             trial, members = Trial({}, []), {one.person for one in split.enrolment}
             for one in split.enrolment:
-                if faces := readings[job(one, True)].faces:
-                    trial.gallery.setdefault(one.person, []).append(faces)
+                if enrolled := readings[job(one, True)].enrolled:
+                    trial.gallery.setdefault(one.person, []).append(enrolled)
             for one in split.queries:
                 reading = readings[job(one, False)]
-                if reading.faces or reading.problems[-1].outcome != "skipped":
-                    probe = reading.faces.probe if reading.faces else None
-                    trial.queries.append(Query(one.person, one.person not in members, probe))
+                if reading.probe or reading.problems[-1].outcome != "skipped":
+                    trial.queries.append(Query(one.person, one.person not in members, reading.probe))
             trials.append(trial)
         return trials, list(dict.fromkeys(one for reading in readings.values() for one in reading.problems))
 
@@ -155,12 +154,13 @@ class Reader:
         except (Invalid, TooLarge) as error:
             unread = isinstance(error, TooLarge) or error.code == "undecodable"
             reason = _REASONS.get(error.code, str(error))
-            return _Reading(None, [Problem(name, "skipped" if unread else "not enrolled", reason)])
+            return _Reading([Problem(name, "skipped" if unread else "not enrolled", reason)])
         problems = [Problem(str(paths[bad.place.file]), "skipped", bad.detail) for bad in rejected if bad.detail]
         if not faces:
-            return _Reading(None, [*problems, Problem(name, "no face", _REASONS["no_face"])])
-        views = self.extractor.enrolment_views(faces) if enrolling else Probe.of_faces(faces).vectors[:, None]
-        return _Reading(Enrolled(views, qualities_of(faces)), problems)
+            return _Reading([*problems, Problem(name, "no face", _REASONS["no_face"])])
+        probe = Probe.of_faces(faces)
+        enrolled = Enrolled(self.extractor.enrolment_views(faces), probe.qualities) if enrolling else None
+        return _Reading(problems, probe, enrolled)
 
     def _faces(self, files: list[BinaryIO], enrolling: bool) -> tuple[list[Face], list[Rejection]]:
         if enrolling and not self.one_person:
