@@ -67,6 +67,10 @@ def test_editing_merging_and_erasing(server, open_console, expect):
     console.press("Erase set", page.get_by_role("region", name="Set 2"))
     console.press("Erase set")
     expect(console.text("1 set · 2 frames")).to_be_visible()
+    page.get_by_role("link", name="Add a set").click()
+    expect(page.get_by_role("heading", name="Enrol")).to_be_visible()
+    expect(console.field("Name")).to_have_value("ORL 01")
+    page.go_back()
 
     console.press("Erase subject")
     page.keyboard.press("Enter")  # the focus starts on Cancel
