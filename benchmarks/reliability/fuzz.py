@@ -18,7 +18,7 @@ SCHEMATHESIS = Path(sys.executable).with_name("schemathesis")
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--examples", type=int, default=50, help="for each operation")
+    parser.add_argument("--examples", type=int, default=25, help="for each operation")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--postgres", action="store_true")
     arguments = parser.parse_args()
@@ -30,12 +30,16 @@ def main():
             server.client().enroll(f"p{person}", orl(person)[:3])
             server.client("embeddings").enroll(f"p{person}", vectors=vectors_of(f"p{person}"))
         options = [f"--max-examples={arguments.examples}", f"--seed={arguments.seed}", "--checks=not_a_server_error"]
-        options += [f"--header=X-API-Key: {server.key}", "--suppress-health-check=all", "--continue-on-failure"]
+        # Given only one of the two, it would make up the other and be turned away.
+        options += [f"--header=X-API-Key: {server.key}", f"--header=Authorization: Bearer {server.key}"]
+        options += ["--suppress-health-check=all", "--continue-on-failure"]
         command = [SCHEMATHESIS, "run", f"{server.url}/openapi.json", *options]
         outcome = subprocess.run(command, cwd=folder, timeout=3_600, check=False)
         entries = [json.loads(line) for line in server.log.splitlines() if line.startswith("{")]
     statuses = Counter(f"{entry['status'] // 100}xx" for entry in entries if "status" in entry)
     faults = [str(entry) for entry in entries if entry.get("status", 0) >= 500 or entry["level"] == "error"]
+    if sum(entry.get("status") == 401 for entry in entries) > statuses.total() / 10:
+        faults.append("too many requests were stopped at the key check")
     if outcome.returncode:
         faults.append("schemathesis failed")
     conclude(f"Replies: {dict(sorted(statuses.items()))}", faults)

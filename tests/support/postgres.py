@@ -6,6 +6,7 @@
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,7 @@ class Postgres:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped on the way out
     with Postgres() as postgres:
         environment = os.environ | {"FACEHULL_TEST_POSTGRES": postgres.url}
         sys.exit(subprocess.run(sys.argv[1:], env=environment, check=False).returncode)

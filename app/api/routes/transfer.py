@@ -19,10 +19,11 @@ from app.gallery.transfer import export_gallery, import_gallery
 router = guarded_router("admin", upload_bytes=limits.IMPORT_BYTES, tags=["Galleries"])
 
 _MEDIA_TYPE = "application/x-ndjson"
-_CONTENT = {"content": {_MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+_UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE}}  # which every tool can send a file as
 
 
-@router.get("/export", response_class=Response, responses={200: _CONTENT})
+@router.get("/export", response_class=Response, responses={200: {"content": {_MEDIA_TYPE: _FILE}}})
 def export(service: ServiceDep, actor: ActorDep, gallery: GalleryQuery = None) -> Response:
     # Spooled first, so that a slow reader cannot hold a database snapshot open.
     with ExitStack() as stack:
@@ -39,7 +40,7 @@ def export(service: ServiceDep, actor: ActorDep, gallery: GalleryQuery = None) -
     return StreamingResponse(chunks(), media_type=_MEDIA_TYPE, headers=headers)
 
 
-@router.post("/import", status_code=201, openapi_extra={"requestBody": _CONTENT | {"required": True}})
+@router.post("/import", status_code=201, openapi_extra={"requestBody": _UPLOAD})
 async def import_(
     request: Request,
     service: ServiceDep,
