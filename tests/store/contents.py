@@ -1,0 +1,39 @@
+"""Looks into a store from outside the service."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import MetaData, NullPool, create_engine, make_url, select
+
+
+def url_of(server):
+    return server.database_url or f"sqlite:///{server.data_dir / 'facehull.db'}"
+
+
+@contextmanager
+def connected(url):
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        yield connection
+
+
+def query(url, statement):
+    with connected(url) as connection:
+        result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
+
+
+def stored_bytes(url):
+    """SQLite: the file and its journals, free space and all. PostgreSQL: every value of every table."""
+    if url.startswith("sqlite"):
+        file = Path(make_url(url).database)
+        return b"".join(path.read_bytes() for path in file.parent.glob(f"{file.name}*"))
+    with connected(url) as connection:
+        (found := MetaData()).reflect(connection)
+        values = [value for table in found.sorted_tables for row in connection.execute(select(table)) for value in row]
+    return b"".join(value if isinstance(value, bytes) else str(value).encode() for value in values)
+
+
+def fingerprint(vector):
+    """Bytes by which a stored unit vector can be found. They are few, since a row may be split between pages."""
+    return np.asarray(vector[:4], "<f4").tobytes()
