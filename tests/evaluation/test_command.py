@@ -46,7 +46,18 @@ def test_the_command_reports_on_every_method(tmp_path, write_faces):
         write_faces(folder / f"p{person}", person, range(10))
     (folder / "p1" / f"{MARKUP}.png").write_text("no picture")
     (folder / "p2" / "gone.png").symlink_to(tmp_path / "nowhere")
-    options = ["--features", "pixels", "--input", "crops", "--strangers", "0.67", "--set-size", "3", "--frames", "1,all"]
+    options = [
+        "--features",
+        "pixels",
+        "--input",
+        "crops",
+        "--strangers",
+        "0.67",
+        "--set-size",
+        "3",
+        "--frames",
+        "1,all",
+    ]
     run = subprocess.run(
         [Path(sys.executable).with_name("facehull"), "evaluate", folder, *options],
         cwd=tmp_path,
