@@ -49,7 +49,7 @@ def is_enrollable(face: Face) -> bool:
 
 def _several_people(people: list[Person]) -> Invalid:
     faces = [
-        {"person": number, "index": one.place.index, "file": one.place.file, "box": one.box}
+        {"person": number, "index": one.place.index, "file": one.place.file, "time": one.place.time_s, "box": one.box}
         for number, person in enumerate(people[:_LISTED_PEOPLE])
         for one in person.sightings[:_LISTED_BOXES]
     ]

@@ -50,7 +50,7 @@ class Survey:
         self.people: list[Person] = []
         self.rejected: list[Rejection] = []
         self.tracks: list[Track] = []
-        self.frames = self.examined = self.embedded = 0
+        self.frames = self.examined = 0
         self._room = room or extractor.faces_per_person
         self._ties = count(_ONE_SET + 1)
 
@@ -73,6 +73,8 @@ class Survey:
             self.rejected.append(Rejection(frame.place, "no_face"))
         if sum(not person.faces for person in self.people) >= _UNGROUPED:
             self.group()
+            if not self.options.enrolling:
+                self._put_to_rest()
         return True
 
     def hold(self, place: Place) -> None:
@@ -136,16 +138,17 @@ class Survey:
     def group(self) -> None:
         """Embed one face of each newcomer, and work out who is who."""
         self.embed({person: 1 for person in self.people if not person.faces})
-        # Whoever left long ago is embedded now, so that memory holds vectors and not pictures.
-        resting = [person for person in self.people if person.sightings[-1].step < self.frames - _RESTING_STEPS]
-        if resting and not self.options.enrolling:
-            self.embed({person: self._room // 2 - len(person.faces) for person in resting})
-            for person in resting:
-                person.spare = []
-                for face in person.faces:
-                    face.release()
         if len(self.people) > limits.PEOPLE:
             raise TooLarge("too_many_people", f"Over {limits.PEOPLE:,} people appear. Send a shorter clip.")
+
+    def _put_to_rest(self) -> None:
+        """Whoever left long ago is embedded now, so that memory holds their vectors and only one picture."""
+        resting = [person for person in self.people if person.sightings[-1].step < self.frames - _RESTING_STEPS]
+        self.embed({person: self._room // 2 - len(person.faces) for person in resting})
+        for person in resting:
+            person.spare = []
+            for face in sorted(person.faces, key=lambda face: (face.patch.size > 0, face.quality))[:-1]:
+                face.release()
 
     def embed(self, wanted: dict[Person, int]) -> None:
         """Embed up to so many more faces of each person, in one batch, then regroup."""
@@ -154,7 +157,6 @@ class Survey:
             return
         with STAGE.labels("embed").time():
             self.extractor.embed(faces)
-        self.embedded += len(faces)
         with STAGE.labels("group").time():
             if not self.extractor.tells_people_apart:
                 self.people = join_by_ties(self.people, self._room)
@@ -174,11 +176,11 @@ class Survey:
 
     def deepen(self, people: Iterable[Person]) -> bool:
         """Double the embedded faces of these people. False if none has more to give."""
-        wanted = {p: min(len(p.faces), self._room - len(p.faces)) for p in people if self.has_more(p)}
+        wanted = {p: min(len(p.faces), self._room - len(p.faces)) for p in people if self._has_more(p)}
         self.embed(wanted)
         return bool(wanted)
 
-    def has_more(self, person: Person) -> bool:
+    def _has_more(self, person: Person) -> bool:
         return bool(person.spare) and len(person.faces) < self._room
 
     def exhaust(self) -> None:
@@ -195,12 +197,22 @@ class Survey:
         """The people to answer for, most seen first; and every file or frame that was left out."""
         people = sorted(self.people, key=lambda person: (-person.seen, -person.prominence))
         left_out = {p: "low_quality" for p in people if p.seen == 1 and p.faces[0].detection.confidence < _LONE_FACE}
-        portraits = [person for person in people if _ONE_SET in person.ties and person not in left_out]
-        if portraits and portraits[0].seen * 2 > sum(person.seen for person in portraits):
-            odd = (person for person in portraits[1:] if person.seen == 1 or self.options.declared_crops)
-            left_out |= dict.fromkeys(odd, "different_person")
+        convincing = [person for person in people if person not in left_out]
+        left_out |= dict.fromkeys(self._odd(convincing), "different_person")
         dropped = [Rejection(s.place, reason) for person, reason in left_out.items() for s in person.sightings]
         return [person for person in people if person not in left_out], self.rejected + dropped
+
+    def _odd(self, people: list[Person]) -> list[Person]:
+        """Whoever slipped into the set of portraits that the first person fills at least half of."""
+        if len(people) < 2 or _ONE_SET not in people[0].ties:
+            return []
+        main, *others = people
+        absent = [person for person in others if not person.appears_with(main)]
+        if self.options.declared_crops and main.seen > sum(person.seen for person in absent):
+            return absent
+        singles = [person for person in absent if person.seen == 1 and person.sightings[0].place.time_s is None]
+        frames_of_singles = len({person.sightings[0].step for person in singles})
+        return singles if main.seen >= max(2, frames_of_singles) else []
 
 
 def survey_files(extractor: Extractor, files: Sequence[BinaryIO], options: Options) -> Survey:

@@ -29,12 +29,10 @@ def test_a_still_scene_is_examined_only_when_patience_runs_out():
 
 def test_the_pictures_held_do_not_grow_with_a_clips_length(models):
     survey, held = Survey(Catalog(models, Runtime()).extractor("sface"), Options()), []
-    for person in range(1, 41):
-        pixels = np.asarray(scene((orl_images(person)[0], 20, 8), size=(128, 128)))
-        for _ in range(3):
-            survey.watch(frame(survey.frames, 25, None, pixels), None)
+    for visit in range(192):
+        pixels = np.asarray(scene((orl_images(visit % 8 + 1)[visit % 3], 20, 8), size=(128, 128)))
+        survey.watch(frame(survey.frames, 25, None, pixels), None)
         survey.frames += 200  # as if the scene then stood empty
-        survey.group()
-        held.append(sum(face.patch.nbytes for one in survey.people for face in one.faces + one.spare))
-    assert len(survey.people) >= 36
-    assert max(held[20:]) <= 1.2 * max(held[:5])
+        held.append(sum(face.patch.size > 0 for one in survey.people for face in one.faces + one.spare))
+    assert len(survey.people) == 8
+    assert max(held) <= 32 + 8 * 6 < len(held) / 2  # the faces that await grouping, and a few of each person
