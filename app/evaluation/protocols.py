@@ -16,6 +16,7 @@ from app.gallery.recipes import METHODS
 from app.vision.classic import ClassicExtractor, intensities, lbp_histograms
 from app.vision.frames import Floats, Pixels
 from app.vision.survey import Options
+from app.vision.workers import Workers
 
 FRAMES = (50, 100, 200)
 
@@ -34,7 +35,7 @@ class Protocol:
 
     def reader(self, *, crops: bool) -> Reader:
         # With room for every frame none is thinned out, so the first 50 faces are the sequence's first.
-        extractor = ClassicExtractor(self.describe, faces_per_person=limits.VIDEO_FRAMES)
+        extractor = ClassicExtractor(self.describe, Workers(), faces_per_person=limits.VIDEO_FRAMES)
         return Reader(extractor, Options(declared_crops=crops, thorough=True), one_person=True)
 
     def atoms(self) -> dict[str, int]:

@@ -19,7 +19,8 @@ from app.sets.types import Floats, Indices
 from app.vision.extractor import Extractor
 from app.vision.faces import Face
 from app.vision.media import Rejection, open_sources
-from app.vision.survey import Options, Survey, survey_files
+from app.vision.survey import Options, Survey
+from app.vision.uploads import survey_files
 
 Progress = Callable[[str, int, int], None]  # the stage, and how many of how many steps are done
 

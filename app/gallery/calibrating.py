@@ -17,7 +17,7 @@ from app.gallery.stored import changing
 from app.gallery.templates import Probe
 from app.gallery.thresholds import fit_site, require_enough_strangers
 from app.store import audit, galleries
-from app.vision.survey import survey_files
+from app.vision.uploads import survey_files
 
 
 class Calibrated(BaseModel):

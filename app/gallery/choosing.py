@@ -10,7 +10,8 @@ from app.vision.extractor import Extractor
 from app.vision.faces import Face
 from app.vision.media import Rejection
 from app.vision.people import Person
-from app.vision.survey import Options, survey_files
+from app.vision.survey import Options
+from app.vision.uploads import survey_files
 
 _RIVAL_SHARE = 0.7  # someone seen this often, relative to the most seen, could as well be the subject
 _LEAST_QUALITY = 0.22  # poorer faces embed alike whoever they show, and would draw strangers to the name

@@ -104,9 +104,6 @@ def enrol(
 
 
 def _prepare(service: Service, gallery: Gallery, application: Application, digest: bytes, dim: int | None) -> _Prepared:
-    expires_at = application.details.expires_at
-    if expires_at and expires_at.timestamp() <= time.time():
-        raise Invalid("already_expired", "`expires_at` is in the past, so the subject would be erased at once.")
     upload = application.upload
     if probe := upload.probe(gallery.features, dim):
         views, crops = probe.vectors[:, None], []

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from app import limits
+from app.errors import Invalid
 
 UNKNOWN = "unknown"
 
@@ -87,6 +88,8 @@ class SubjectDetails(Strict):
         """With `clearing`, an explicit null removes the value."""
         values = {name: getattr(self, name) for name in self.model_fields_set & SubjectDetails.model_fields.keys()}
         if self.expires_at:
+            if self.expires_at <= datetime.now(UTC):
+                raise Invalid("already_expired", "`expires_at` is in the past, so the subject would be erased at once.")
             values["expires_at"] = self.expires_at.timestamp()
         return {name: value for name, value in values.items() if clearing or value is not None}
 

@@ -27,7 +27,7 @@ from app.vision.extractor import Extractor
 from app.vision.faces import Box, Face, Sighting
 from app.vision.images import encode_image
 from app.vision.people import Person
-from app.vision.survey import survey_files
+from app.vision.uploads import survey_files
 
 _HOW_TO_CALIBRATE = (
     "No calibration covers this gallery's features, options, method and size, so nobody is named. "

@@ -20,7 +20,8 @@ from app.store import audit, galleries, sets, subjects
 from app.store.ids import new_id
 from app.store.subjects import Profile, Subject
 from app.vision.faces import Box
-from app.vision.survey import Options, survey_files
+from app.vision.survey import Options
+from app.vision.uploads import survey_files
 
 _LOWEST_MATCH = 0.8  # recorders apply cut-offs of their own, none above this
 

@@ -19,7 +19,8 @@ from app.store.jobs import Job
 from app.store.sets import StoredSet
 from app.vision.extractor import Extractor
 from app.vision.faces import Face, qualities_of
-from app.vision.survey import Options, survey_files
+from app.vision.survey import Options
+from app.vision.uploads import survey_files
 
 _Embedded = tuple[Floats, Floats] | None  # a set's views and qualities, unless no crop shows a face
 

@@ -15,7 +15,8 @@ from app.store.galleries import Gallery
 from app.vision import model_files
 from app.vision.catalog import Catalog
 from app.vision.extractor import Extractor
-from app.vision.runtime import Runtime, usable_cores
+from app.vision.runtime import Runtime
+from app.vision.workers import usable_cores
 
 FALLBACK_FEATURES = "lbp"
 _WEAKER = f"Using {FALLBACK_FEATURES} features, which are far less accurate than sface."

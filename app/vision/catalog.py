@@ -22,8 +22,8 @@ class Catalog:
         self._runtime = runtime
         self._loading = threading.Lock()
         self._loaded: dict[str, Extractor] = {
-            "lbp": ClassicExtractor(lbp_histograms),
-            "pixels": ClassicExtractor(intensities),
+            "lbp": ClassicExtractor(lbp_histograms, runtime.workers),
+            "pixels": ClassicExtractor(intensities, runtime.workers),
         }
 
     def custom_names(self) -> list[str]:

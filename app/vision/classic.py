@@ -10,6 +10,7 @@ import numpy as np
 from app.vision.detections import Detection, distinct, padded, resized
 from app.vision.faces import Face, vectors_of
 from app.vision.frames import Floats, Pixels
+from app.vision.workers import Workers
 
 _CASCADE = Path(cv2.__file__).parent / "data" / "haarcascade_frontalface_alt2.xml"
 _SMALLEST_SIDE, _LARGEST_SIDE = 96, 960  # a picture's long side, as the cascade sees it
@@ -51,8 +52,9 @@ class ClassicExtractor:
     model_hash: str | None = None
     tells_people_apart = False
 
-    def __init__(self, describe: Callable[[Pixels], Floats], faces_per_person: int = 50) -> None:
+    def __init__(self, describe: Callable[[Pixels], Floats], workers: Workers, faces_per_person: int = 50) -> None:
         self._describe = describe
+        self.workers = workers
         self._per_thread = threading.local()  # a cascade keeps scratch state while it runs
         self.faces_per_person = faces_per_person
         self.dimension = len(describe(np.zeros((1, 1), np.uint8)))

@@ -1,7 +1,7 @@
 """Features from a neural embedder: SFace, or the user's own ArcFace-style model."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +19,7 @@ from app.vision.frames import Floats, Pixels
 from app.vision.model_files import MANIFEST, SFACE, sha256_of, verified_path
 from app.vision.quantize import quantize_pointwise
 from app.vision.runtime import Runtime, Session
+from app.vision.workers import Workers
 
 SFACE_CENTRE = Path(__file__).with_name("sface_centre.json")
 
@@ -47,11 +48,13 @@ class DeepExtractor:
         self,
         finder: Finder,
         session: Session,
+        workers: Workers,
         model_hash: str,
         centre: Floats | float = 0.0,
         grade: Callable[[Floats, Floats], Floats] = lambda clarities, _lengths: clarities,
     ) -> None:
         self._finder, self._session, self._centre, self._grade = finder, session, centre, grade
+        self.workers = workers
         self.model_hash: str | None = model_hash
         self.dimension = self._run([np.zeros((SIDE, SIDE, 3), np.uint8)])[0].shape[1]
 
@@ -60,8 +63,10 @@ class DeepExtractor:
         return [max(found, key=lambda face: prominence(face, pixels))] if declared_crop and found else found
 
     def embed(self, faces: list[Face]) -> None:
-        if not faces:
-            return
+        if faces:
+            self.workers.in_shares(self._embed, faces, _BATCH)
+
+    def _embed(self, faces: Sequence[Face]) -> None:
         for face in faces:
             face.detection = self._finder.refine(face.patch, face.detection)
         crops = [aligned(face.patch, face.detection) for face in faces]
@@ -74,12 +79,12 @@ class DeepExtractor:
     def enrolment_views(self, faces: list[Face]) -> Floats:
         """A distant face embeds nearer to a small copy of the enrolled photo than to the photo."""
         crops = [aligned(face.patch, face.detection) for face in faces]
-        copies = [self._run([_as_from_afar(crop, side) for crop in crops])[0] for side in _SMALL_VIEW_SIDES]
-        return np.stack([vectors_of(faces), *copies], axis=1)
+        copies = [_as_from_afar(crop, side) for crop in crops for side in _SMALL_VIEW_SIDES]
+        small = np.concatenate([vectors for vectors, _ in self.workers.in_shares(self._run, copies, _BATCH)])
+        return np.hstack([vectors_of(faces)[:, None], small.reshape(len(faces), -1, self.dimension)])
 
-    def _run(self, crops: list[Pixels]) -> tuple[Floats, Floats]:
-        batches = [np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
-        raw = np.concatenate([self._session.run(batch)[0].reshape(len(batch), -1) for batch in batches])
+    def _run(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats]:
+        raw = self._session.run(np.stack(crops))[0].reshape(len(crops), -1)
         lengths = np.maximum(np.linalg.norm(raw, axis=1), 1e-12)
         centred = raw / lengths[:, None] - self._centre
         return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12), lengths
@@ -97,7 +102,9 @@ def load_sface(folder: Path, finder: Finder, runtime: Runtime, *, centred: bool 
     if runtime.has_fast_int8:
         quantize_pointwise(graph)
     centre = np.array(json.loads(SFACE_CENTRE.read_text()), np.float32) if centred else 0.0
-    return DeepExtractor(finder, runtime.compile(graph), SFACE.sha256, centre, quality.with_sface_length)
+    return DeepExtractor(
+        finder, runtime.compile(graph), runtime.workers, SFACE.sha256, centre, quality.with_sface_length
+    )
 
 
 def load_custom(folder: Path, finder: Finder, runtime: Runtime) -> DeepExtractor:
@@ -106,7 +113,7 @@ def load_custom(folder: Path, finder: Finder, runtime: Runtime) -> DeepExtractor
         graph = runtime.read(folder / manifest.file)
         graph.reshape([-1, 3, SIDE, SIDE])
         session = runtime.compile(graph, bgr=manifest.channels == "bgr", mean=manifest.mean, scale=manifest.scale)
-        return DeepExtractor(finder, session, sha256_of(folder / manifest.file))
+        return DeepExtractor(finder, session, runtime.workers, sha256_of(folder / manifest.file))
     except (OSError, ValidationError, UnicodeDecodeError) as error:
         problem = f"{folder.name}/{MANIFEST} is missing or is not a valid manifest"
         raise Unavailable("model_missing", f"{problem}. See docs/models.md.") from error

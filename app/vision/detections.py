@@ -51,7 +51,10 @@ def resized(pixels: Pixels, scale: float) -> Pixels:
     if scale == 1:
         return pixels
     size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+    if scale < 0.5:  # averaging is slow by an uneven factor, and quick by a factor of two
+        doubled = cv2.resize(pixels, (2 * size[0], 2 * size[1]))
+        return np.asarray(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA))
+    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if scale < 1 else cv2.INTER_CUBIC))
 
 
 def prominence(detection: Detection, pixels: Pixels) -> float:

@@ -5,11 +5,13 @@ from typing import Protocol
 from app.vision.detections import Detection
 from app.vision.faces import Face
 from app.vision.frames import Floats, Pixels
+from app.vision.workers import Workers
 
 
 class Extractor(Protocol):
     model_hash: str | None
     dimension: int
+    workers: Workers
     tells_people_apart: bool  # two vectors alone show whether they are of one person
     faces_per_person: int  # more than this from one clip adds little
 

@@ -37,10 +37,8 @@ class Finder:
         scale = float(np.clip(long_side, _SMALLEST_SIDE, _LARGEST_SIDE)) / long_side
         found = self._confirmed(pixels, self._at_scale(pixels, scale, confidence=_HINT), scale)
         if min(pixels.shape[:2]) * scale > _LARGEST_SEEN:
-            found = _with_close_ups(found, self._at_scale(pixels, _CLOSE_UP_SIDE / long_side), scale)
-        if not found:
-            found = self._at_scale(pixels, (_SMALLEST_SIDE - _BORDER) / long_side, _BORDER)
-        return found
+            return _with_close_ups(found, self._at_scale(pixels, _CLOSE_UP_SIDE / long_side), scale)
+        return found or self._at_scale(pixels, (_SMALLEST_SIDE - _BORDER) / long_side, _BORDER)
 
     def _confirmed(self, pixels: Pixels, hints: list[Detection], scale: float) -> list[Detection]:
         """A small face often leaves only a hint. Looking closer at those is far cheaper than enlarging the picture."""

@@ -66,10 +66,12 @@ def frame_count(image: Image.Image) -> int:
         return int(getattr(image, "n_frames", 1)) if image.format in _ANIMATED_FORMATS else 1
 
 
-def still_frame(file: BinaryIO, place: Place, rotation: int) -> Frame:
+def still_frame(file: BinaryIO, place: Place, rotation: int, opened: Image.Image | None = None) -> Frame:
+    """An opened image can be decoded once, at one size."""
+    unused = [opened] if opened else []
+
     def reopened() -> Image.Image:
-        file.seek(0)
-        return Image.open(file, formats=_FORMATS)
+        return unused.pop() if unused else Image.open(file, formats=_FORMATS)
 
     def picture() -> Picture:
         with _decoding():

@@ -55,4 +55,5 @@ def _open(file: BinaryIO, number: int, rotation: int) -> tuple[Source, int]:
     pixels = image.width * image.height * length
     if length > 1:
         return Source(number, length, True, partial(images.animation_frames, image, number, rotation)), pixels
-    return Source(number, 1, False, lambda: [images.still_frame(file, Place(number, number), rotation)]), pixels
+    still = images.still_frame(file, Place(number, number), rotation, image)
+    return Source(number, 1, False, lambda: [still]), pixels

@@ -5,7 +5,6 @@ No sample faces are needed: the batch normalisation before each convolution stat
 
 import numpy as np
 import openvino.opset13 as ops
-from openvino.passes import ConstantFolding, Manager
 
 from app.vision.frames import Floats
 from app.vision.runtime import Graph
@@ -17,12 +16,11 @@ _WEIGHT_LEVELS = 63  # AVX2 adds two products in 16 bits, which full 8-bit weigh
 
 def quantize_pointwise(graph: Graph) -> None:
     """Rewrite, in place, each 1x1 convolution that follows a batch normalisation and a PReLU."""
-    passes = Manager()
-    passes.register_pass(ConstantFolding())
-    passes.run_passes(graph)
     for node in graph.get_ordered_ops():
         if node.get_type_name() == "Convolution" and _source(node, 1).data.shape[2:] == (1, 1):
             node.output(0).replace(_quantized(node).output(0))
+        elif node.get_type_name() == "MatMul":
+            node.input(1).replace_source_output(_compressed(_source(node, 1).data).output(0))
 
 
 def _source(node: Graph, port: int) -> Graph:
@@ -31,6 +29,13 @@ def _source(node: Graph, port: int) -> Graph:
 
 def _per_channel(values: Floats) -> Floats:
     return values.astype(np.float32).reshape(1, -1, 1, 1)
+
+
+def _compressed(weights: Floats) -> Graph:
+    """The last layer's 25 MB of weights take longer to read than to use, so they are kept as bytes."""
+    step = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float32)
+    stored, zero = (ops.constant(np.round(part / step + 128).astype(np.uint8)) for part in (weights, 0 * step))
+    return ops.multiply(ops.subtract(ops.convert(stored, "f32"), ops.convert(zero, "f32")), step)
 
 
 def _quantized(convolution: Graph) -> Graph:

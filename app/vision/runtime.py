@@ -1,43 +1,48 @@
 """OpenVINO behind one small type."""
 
-import os
 import queue
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import openvino as ov
+from openvino.passes import ConstantFolding, Manager
 from openvino.preprocess import ColorFormat, PrePostProcessor
 
 from app.vision.frames import Floats, Pixels
+from app.vision.workers import Workers
 
 Graph = Any  # an openvino.Model
 
-_THREADS_PER_STREAM = 4  # these small networks gain little from more
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_CPU_OPTIONS = {
+    "NUM_STREAMS": 1,  # with more, OpenVINO 2026.5 often compiles YuNet to a network that gives nonsense
+    "ENABLE_CPU_PINNING": False,  # other workers share these cores
+    "INFERENCE_PRECISION_HINT": "f32",  # with the next line: thresholds must mean the same on every CPU
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
+    "CPU_RUNTIME_CACHE_CAPACITY": 400,  # layers; each new picture size otherwise keeps megabytes for ever
+}
 
 
 class Runtime:
     def __init__(self, device: str = "CPU", threads: int | None = None) -> None:
         self._core = ov.Core()
         self._device = device
-        self._threads = threads or usable_cores()
+        self.workers = Workers(threads)
 
     @property
     def has_fast_int8(self) -> bool:
-        if self._device != "CPU":
-            return False
-        return self._core.get_property("CPU", "DEVICE_ARCHITECTURE") == "intel64" and "INT8" in self._core.get_property(
-            "CPU", "OPTIMIZATION_CAPABILITIES"
-        )
+        cpu = partial(self._core.get_property, "CPU")
+        is_x86 = self._device == "CPU" and cpu("DEVICE_ARCHITECTURE") == "intel64"
+        return is_x86 and "INT8" in cpu("OPTIMIZATION_CAPABILITIES")
 
     def read(self, path: Path) -> Graph:
         graph = self._core.read_model(path)
         for parameter in graph.get_parameters():
             if not parameter.output(0).get_target_inputs():  # SFace's file lists 29 inputs that nothing reads
                 graph.remove_parameter(parameter)
+        passes = Manager()
+        passes.register_pass(ConstantFolding())  # the files hold their weights quantised
+        passes.run_passes(graph)
         return graph
 
     def compile(self, graph: Graph, *, bgr: bool = False, mean: float = 0.0, scale: float = 1.0) -> "Session":
@@ -51,31 +56,32 @@ class Runtime:
             steps.input().preprocess().convert_color(ColorFormat.BGR)
         if (mean, scale) != (0, 1):
             steps.input().preprocess().mean(mean).scale(scale)
-        streams = max(1, self._threads // _THREADS_PER_STREAM)
-        cpu_options = {
-            "INFERENCE_NUM_THREADS": self._threads,
-            "NUM_STREAMS": streams,
-            "ENABLE_CPU_PINNING": False,  # other workers share these cores
-            "INFERENCE_PRECISION_HINT": "f32",  # thresholds must mean the same on every CPU
-        }
-        compiled = self._core.compile_model(steps.build(), self._device, cpu_options if self._device == "CPU" else {})
-        return Session([compiled.create_infer_request() for _ in range(streams)])
+        built, workers = steps.build(), self.workers
+        lanes = [self._request(built, workers.cores // workers.lanes) for _ in range(workers.lanes)]
+        return Session(workers, lanes, self._request(built, workers.cores) if workers.lanes > 1 else lanes[0])
+
+    def _request(self, graph: Graph, threads: int) -> Any:
+        options = _CPU_OPTIONS | {"INFERENCE_NUM_THREADS": threads} if self._device == "CPU" else {}
+        return self._core.compile_model(graph, self._device, options).create_infer_request()
 
 
 class Session:
-    """A compiled network that any thread may call."""
+    """A compiled network that any thread may call: a copy for each lane, and one that takes every core."""
 
-    def __init__(self, requests: list[Any]) -> None:
-        self._idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        for request in requests:
+    def __init__(self, workers: Workers, lanes: list[Any], solo: Any) -> None:
+        self._workers, self._solo = workers, solo
+        self._idle: queue.LifoQueue[Any] = queue.LifoQueue()  # the copy used last is the one in the cache
+        for request in lanes:
             self._idle.put(request)
 
     def run(self, pictures: Pixels) -> list[Floats]:
         """pictures is (batch, height, width, 3); returns the graph's outputs in order."""
-        request = self._idle.get()
+        lane = self._idle.get()
         try:
-            request.set_input_tensor(ov.Tensor(pictures, shared_memory=True))
-            request.infer()
-            return [tensor.data.copy() for tensor in request.output_tensors]
+            with self._workers.busy() as is_alone:
+                request = self._solo if is_alone else lane
+                request.set_input_tensor(ov.Tensor(pictures, shared_memory=True))
+                request.infer()
+                return [tensor.data.copy() for tensor in request.output_tensors]
         finally:
-            self._idle.put(request)
+            self._idle.put(lane)

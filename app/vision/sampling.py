@@ -34,6 +34,7 @@ class Sampler:
         self.unchanged = self._is_due(frame.place.time_s) or overdue
         if not self.unchanged:
             return False
+        self._considered_at = frame.place.time_s or 0
         preview, previous = frame.preview(), self._previous
         self._previous = preview
         if self._examined is None or previous is None or self._examined.shape != preview.shape:
@@ -54,10 +55,7 @@ class Sampler:
         if time_s is None:
             return True
         period_s, self._previous_at = time_s - self._previous_at, time_s
-        if time_s + period_s - self._considered_at <= _INTERVAL_S:
-            return False
-        self._considered_at = time_s
-        return True
+        return time_s + period_s - self._considered_at > _INTERVAL_S
 
 
 def _shows_news(changed: NDArray[np.bool], known_faces: list[Box]) -> bool:

@@ -1,28 +1,25 @@
 """The one path from frames to people: sample, detect, track, select, embed, merge, drop strays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
-from typing import BinaryIO
 
 import numpy as np
 
 from app import limits
-from app.errors import Invalid, TooLarge
+from app.errors import TooLarge
 from app.metrics import STAGE
 from app.vision.detections import Detection, overlap, prominence
 from app.vision.extractor import Extractor
 from app.vision.faces import Box, Face, Tick
-from app.vision.frames import Frame, Picture, Place, Undecodable
+from app.vision.frames import Frame, Picture, Place
 from app.vision.grouping import join_by_likeness, join_by_ties, strays
-from app.vision.media import Rejection, Source, open_sources
+from app.vision.media import Rejection
 from app.vision.people import Person
 from app.vision.sampling import Sampler
 from app.vision.tracking import Link, Track, link_faces
 
-_FEW_STILLS = 12  # up to this many are each examined and embedded
-_STILLS_PATIENCE = 12
-_THOROUGH_FACES = 500
 _SURE_FACE = 0.75  # a less confident detection starts no track, unless it is a still's only face
 _LONE_FACE = 0.65  # below this, one detection alone is as likely an object
 _DOMINANT = 2.0  # how much more prominent than the next a portrait's face is
@@ -41,6 +38,18 @@ class Options:
     box: Box | None = None  # take only the face here
 
 
+@dataclass(frozen=True)
+class Glance:
+    """A frame that was skipped, or whose faces are being looked for."""
+
+    place: Place
+    picture: Picture | None = None
+    detections: Callable[[], list[Detection]] = list
+    sampled: bool = False
+    cut: bool = False
+    unchanged: bool = False
+
+
 class Survey:
     """The people seen so far in one request or stream."""
 
@@ -55,29 +64,40 @@ class Survey:
         self._ties = count(_ONE_SET + 1)
 
     def watch(self, frame: Frame, sampler: Sampler | None) -> bool:
-        """Take the next frame, and say whether it was examined. Without a sampler, each stands alone."""
+        """Take the next frame, and say whether it was examined."""
+        glance = self.glance(frame, sampler, ahead=False)
+        self.take(glance)
+        return glance.picture is not None
+
+    def glance(self, frame: Frame, sampler: Sampler | None, *, ahead: bool) -> Glance:
+        """Begin on a frame, in another thread if `ahead`. Without a sampler, each frame stands alone."""
         if sampler and not sampler.wants(frame, [t.last.sighting.box for t in self.tracks if not t.missed]):
-            self.frames += 1
-            if sampler.unchanged:
-                self.hold(frame.place)
-            return False
+            return Glance(frame.place, unchanged=sampler.unchanged)
         with STAGE.labels("decode").time():
             picture = frame.picture()
+        detect = partial(self._detect, picture)
+        detections = self.extractor.workers.submit(detect).result if ahead else detect
+        return Glance(frame.place, picture, detections, sampled=sampler is not None, cut=bool(sampler and sampler.cut))
+
+    def take(self, glance: Glance) -> None:
+        """Finish a frame. Glances must be taken in the order in which they were begun."""
         self.frames += 1
+        if glance.picture is None:
+            if glance.unchanged:
+                self._hold(glance.place)
+            return
         self.examined += 1
-        if sampler and sampler.cut:
+        if glance.cut:
             self.tracks = []
-        detections = self._detect(picture)
-        self._follow(picture, detections, frame.place, trusting=sampler is not None)
-        if frame.place.time_s is None and all(track.missed for track in self.tracks):
-            self.rejected.append(Rejection(frame.place, "no_face"))
+        self._follow(glance.picture, glance.detections(), glance.place, trusting=glance.sampled)
+        if glance.place.time_s is None and all(track.missed for track in self.tracks):
+            self.rejected.append(Rejection(glance.place, "no_face"))
         if sum(not person.faces for person in self.people) >= _UNGROUPED:
             self.group()
             if not self.options.enrolling:
                 self._put_to_rest()
-        return True
 
-    def hold(self, place: Place) -> None:
+    def _hold(self, place: Place) -> None:
         """Take whoever was in the last examined frame to be still there."""
         for track in self.tracks:
             if not track.missed:
@@ -136,8 +156,9 @@ class Survey:
         return first
 
     def group(self) -> None:
-        """Embed one face of each newcomer, and work out who is who."""
-        self.embed({person: 1 for person in self.people if not person.faces})
+        """Embed a face of each newcomer, and work out who is who."""
+        newcomers = [person for person in self.people if not person.faces]
+        self.embed(dict.fromkeys(newcomers, 2 if len(newcomers) == 1 else 1))  # two take as long as one
         if len(self.people) > limits.PEOPLE:
             raise TooLarge("too_many_people", f"Over {limits.PEOPLE:,} people appear. Send a shorter clip.")
 
@@ -213,35 +234,3 @@ class Survey:
         singles = [person for person in absent if person.seen == 1 and person.sightings[0].place.time_s is None]
         frames_of_singles = len({person.sightings[0].step for person in singles})
         return singles if main.seen >= max(2, frames_of_singles) else []
-
-
-def survey_files(extractor: Extractor, files: Sequence[BinaryIO], options: Options) -> Survey:
-    """Raises Invalid if no file can be decoded at all."""
-    sources, unreadable = open_sources(files, options.rotation)
-    stills = sum(not source.is_clip for source in sources)
-    sampled_stills = stills > _FEW_STILLS and extractor.tells_people_apart and not options.enrolling
-    room = max(extractor.faces_per_person, _THOROUGH_FACES * options.thorough, 0 if sampled_stills else stills)
-    survey = Survey(extractor, options, room)
-    survey.rejected += unreadable
-    still_sampler = Sampler(_STILLS_PATIENCE) if sampled_stills and not options.thorough else None
-    for source in sources:
-        sampler = _clip_sampler(source, extractor, options) if source.is_clip else still_sampler
-        try:
-            for frame in source.frames():
-                survey.watch(frame, sampler)
-            if source.is_clip:
-                survey.hold(frame.place)
-        except Undecodable as error:
-            survey.rejected.append(Rejection(Place(source.file, source.file), error.reason, str(error)))
-    if not survey.frames:
-        causes = " ".join(dict.fromkeys(rejection.detail or "" for rejection in survey.rejected))
-        raise Invalid("undecodable", f"No file could be decoded. {causes}")
-    survey.group()
-    if options.thorough or options.enrolling or not extractor.tells_people_apart:
-        survey.exhaust()
-    return survey
-
-
-def _clip_sampler(source: Source, extractor: Extractor, options: Options) -> Sampler:
-    """Even a still scene is examined often enough to give a full set."""
-    return Sampler(1 if options.thorough else source.length / extractor.faces_per_person)

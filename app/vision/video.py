@@ -41,7 +41,13 @@ def check_length(frames: int, seconds: float) -> None:
 def _open(file: BinaryIO) -> InputContainer:
     file.seek(0)
     try:
-        container = av.open(_Unnamed(file), "r", container_options=_CONTAINER_OPTIONS, metadata_errors="ignore")
+        container = av.open(
+            _Unnamed(file),
+            "r",
+            container_options=_CONTAINER_OPTIONS,
+            metadata_errors="ignore",
+            buffer_size=limits.MIB // 4,
+        )
     except (av.FFmpegError, OSError, ValueError) as error:
         raise Undecodable("The file is not an image or video in a supported format.") from error
     if not container.streams.video or container.streams.video[0].codec_context is None:

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
-from types import TracebackType
+from contextlib import ExitStack, suppress
 from typing import Literal, Self
 
 from facehull_client._errors import ConnectionFailed, error_of, error_of_reply
@@ -23,8 +22,10 @@ class Stream:
         self._closed, self._closed_well = ConnectionClosed, ConnectionClosedOK
         headers = {"Authorization": f"Bearer {key}"}
         proxy: Literal[True] | None = None if is_loopback(url) else True
+        self._open = ExitStack()
         try:
-            self._socket = connect(url, additional_headers=headers, proxy=proxy, max_queue=None, max_size=None)
+            opening = connect(url, additional_headers=headers, proxy=proxy, max_queue=None, max_size=None)
+            self._socket = self._open.enter_context(opening)
         except InvalidStatus as error:
             reply = error.response
             raise error_of_reply(reply.status_code, reply.headers.get("content-type", ""), bytes(reply.body)) from None
@@ -63,5 +64,5 @@ class Stream:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
-        self._socket.close()
+    def __exit__(self, *_: object) -> None:
+        self._open.close()

@@ -1,4 +1,5 @@
 import unicodedata
+from functools import partial
 
 import numpy as np
 import pytest
@@ -65,6 +66,14 @@ def test_a_change_touches_only_the_fields_given_and_null_clears(client):
     assert (changed["external_id"], changed["metadata"], changed["consent"]) == ("7", {"k": 1}, None)
     assert changed["expires_at"] == "2999-01-01T00:00:00Z"
     assert client.subject(subject_id) == changed
+
+
+def test_an_expiry_in_the_past_is_refused_rather_than_obeyed(client):
+    subject_id = client.enroll("a", vectors=[[1, 0]])["subject_id"]
+    for attempt in (partial(client.update_subject, subject_id), partial(client.enroll, "a", vectors=[[1, 0]])):
+        with pytest.raises(BadRequest, match="past"):
+            attempt(expires_at="2020-01-01")
+    assert client.subject(subject_id)["sets"] == 1
 
 
 def test_renaming_to_a_taken_name_is_a_conflict(client):

@@ -28,11 +28,14 @@ def reference_faces(models, picture):
     return detector.detect(picture[..., ::-1].copy())[1]
 
 
-def test_detections_equal_opencvs(models, picture, reference_faces):
-    found = YuNet(models / YUNET.name, Runtime()).detect(picture, 0.5)
-    rows = [[*face.box, *face.landmarks.ravel(), face.confidence] for face in found]
-    assert len(rows) == 2
-    np.testing.assert_allclose(rows, reference_faces, atol=0.01)
+@pytest.mark.parametrize("threads", [1, 2, 8])
+def test_detections_equal_opencvs_in_every_lane(models, picture, reference_faces, threads):
+    runtime = Runtime(threads=threads)
+    detector = YuNet(models / YUNET.name, runtime)
+    for found in runtime.workers.map(detector.detect, [picture] * 12, [0.5] * 12):
+        rows = [[*face.box, *face.landmarks.ravel(), face.confidence] for face in found]
+        assert len(rows) == 2
+        np.testing.assert_allclose(rows, reference_faces, atol=0.01)
 
 
 @pytest.mark.parametrize(("int8", "least_cosine"), [(False, 0.9995), (True, 0.99)])

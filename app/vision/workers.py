@@ -1,0 +1,54 @@
+"""The threads that one request spreads its frames and faces over."""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_LANES = 4
+_NAME = "lane"
+_QUIET_S = 0.25  # since two requests last met
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers(ThreadPoolExecutor):
+    """These small networks run better side by side than split over cores, but each lane needs its own copy."""
+
+    def __init__(self, cores: int | None = None) -> None:
+        self.cores = cores or usable_cores()
+        self.lanes = min(self.cores, max(2, self.cores // 2), _MOST_LANES)
+        self._counting = threading.Lock()
+        self._busy = 0
+        self._crowded_at = -math.inf
+        super().__init__(self.lanes, _NAME)
+
+    @contextmanager
+    def busy(self) -> Iterator[bool]:
+        """Marks an inference, and says whether it is likely to have the cores to itself."""
+        in_lane = threading.current_thread().name.startswith(_NAME)
+        with self._counting:
+            if self._busy and not in_lane:
+                self._crowded_at = time.monotonic()
+            is_alone = not (self._busy or in_lane) and time.monotonic() > self._crowded_at + _QUIET_S
+            self._busy += 1
+        try:
+            yield is_alone
+        finally:
+            with self._counting:
+                self._busy -= 1
+
+    def in_shares(self, work: Callable[[Sequence[Item]], Result], items: Sequence[Item], most: int) -> list[Result]:
+        """Apply `work` to even shares of at most `most` items, in order."""
+        size = min(most, -(-len(items) // self.lanes))
+        shares = [items[start : start + size] for start in range(0, len(items), size)]
+        return [work(items)] if len(shares) == 1 else list(self.map(work, shares))
