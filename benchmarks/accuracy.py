@@ -1,4 +1,4 @@
-"""Misses and false names on the LFW-sets protocol, over HTTP with all defaults: `python -m benchmarks.accuracy [SEEDS]`.
+"""Misses and false names on the LFW sets, over HTTP with all defaults: `python -m benchmarks.accuracy [SEEDS]`.
 
 The baseline is the cosine between mean embeddings, through OpenCV's own classes with the same two models.
 """

@@ -77,6 +77,7 @@ def main(subjects=1_000_000):
         server.stop()
         rows.append(("From start to ready", shown(seconds(server.start))))
         frames = unit_rows(vectors[12] + 0.08 * rng.normal(size=(4, 128)))
+        faiss.omp_set_num_threads(1)  # for one query it is quicker so
         exact = faiss.IndexFlatIP(128)
         exact.add(vectors[:filled])
         mean = unit_rows(frames.mean(axis=0, keepdims=True)).astype(np.float32)

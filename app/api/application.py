@@ -1,5 +1,6 @@
 """Puts the routes together around one service."""
 
+import gc
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -70,6 +71,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         threads = threads_per_worker(settings) + 1
         admission = app.state.admission = Admission(threads, settings.queue_length, settings.max_streams)
         housekeeper.warm_up()
+        gc.freeze()  # or a bulk request spends a third of its time in collections that find nothing
+        gc.set_threshold(10_000)
         housekeeper.start()
         yield
         housekeeper.stop()

@@ -138,7 +138,9 @@ def _lookalikes(service: Service, gallery: Gallery, probe: Probe) -> dict[int, f
 
 def _ticket(actor: Actor, gallery: Gallery, key: str, asked: Sequence[Application], digests: list[bytes]) -> Receipt:
     """A receipt still without its outcome. The key salts the request's hash, and is itself stored only hashed."""
-    request = [(one.subject, one.details.model_dump_json(), one.upload.options) for one in asked]
+    request = [
+        (one.subject, sorted(one.details.profile_changes(clearing=False).items()), one.upload.options) for one in asked
+    ]
     request_hash = hashlib.sha256(repr((key, request, digests)).encode()).hexdigest()
     key_hash = hashlib.sha256(repr((actor.key_id, gallery.id, key)).encode()).hexdigest()
     return Receipt(gallery.pk, key_hash, request_hash, [], time.time())

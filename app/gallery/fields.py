@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -12,6 +12,7 @@ from app.errors import Invalid
 
 UNKNOWN = "unknown"
 
+_CLOCK_SKEW = timedelta(minutes=1)
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 
 
@@ -86,12 +87,15 @@ class SubjectDetails(Strict):
 
     def profile_changes(self, *, clearing: bool) -> dict[str, Any]:
         """With `clearing`, an explicit null removes the value."""
-        values = {name: getattr(self, name) for name in self.model_fields_set & SubjectDetails.model_fields.keys()}
+        values = {name: getattr(self, name) for name in self.model_fields_set.intersection(_DETAILS)}
         if self.expires_at:
-            if self.expires_at <= datetime.now(UTC):
+            if self.expires_at <= datetime.now(UTC) - _CLOCK_SKEW:
                 raise Invalid("already_expired", "`expires_at` is in the past, so the subject would be erased at once.")
             values["expires_at"] = self.expires_at.timestamp()
         return {name: value for name, value in values.items() if clearing or value is not None}
+
+
+_DETAILS = tuple(SubjectDetails.model_fields)
 
 
 def moment(seconds: float) -> datetime:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import BinaryIO
 
 import av
@@ -65,9 +66,9 @@ def count_frames(file: BinaryIO) -> int:
         check_length(stream.frames, (container.duration or 0) / av.time_base)
         if stream.frames:
             return stream.frames
-        frames = 0
-        for frames, _ in enumerate(_packets(container), 1):
-            check_length(frames, 0)
+        packets = (packet for packet in _packets(container) if packet.size)
+        frames = sum(1 for _ in islice(packets, limits.VIDEO_FRAMES + 1))
+        check_length(frames, 0)
         return frames
 
 

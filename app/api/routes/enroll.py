@@ -27,8 +27,7 @@ class SetBody(Faces, SubjectDetails, Viewing, _Named):
     box: BoxField | None = Field(None, description="x,y,width,height of the face to take, where there are several.")
 
     def application(self, files: list[UploadFile]) -> Application:
-        details = SubjectDetails.model_construct(**{name: getattr(self, name) for name in SubjectDetails.model_fields})
-        return Application(self.subject, self.upload(files, self.options(box=self.box)), details)
+        return Application(self.subject, self.upload(files, self.options(box=self.box)), self)
 
 
 class _InGallery(Strict):
