@@ -1,6 +1,6 @@
 """Times every feature through every interface, at a usual size and ten times that: `python -m benchmarks.features`.
 
-The faces are LFW's. The ten-fold gallery holds people who have only one picture, and the queries are held-out people.
+The faces are LFW's. Each subject has one picture, and the query is of a held-out person.
 """
 
 import subprocess
@@ -118,7 +118,7 @@ def time_interfaces(sheet, server, client, query, folder):
 def main():
     rng, sheet, everyone = np.random.default_rng(0), Sheet(), lfw.people()
     query = next(images for name, images in everyone.items() if lfw.is_held_out(name, images))[:3]
-    people = [(name, images) for name, images in everyone.items() if len(images) <= 2]
+    people = [(name, images) for name, images in everyone.items() if len(images) == 1]
     for size in SIZES:
         with scratch_server() as server, tempfile.TemporaryDirectory() as folder:
             client = time_methods(sheet, server, size, people, query, rng)

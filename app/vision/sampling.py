@@ -9,7 +9,7 @@ from app.vision.frames import PREVIEW_STEP, Frame, Pixels
 
 _INTERVAL_S = 0.495  # a frame is considered in every half second, though times are rounded
 
-_CHANGED_LEVELS, _ABRUPT_LEVELS = 16, 32
+_CHANGED_LEVELS, _ABRUPT_LEVELS = 16, 24
 _SMOOTH_FRAMES = 10
 _NEW_FACE_CELLS = 2  # a 12-pixel face changes about this many cells of a preview
 _MOVED_SHARE = 0.4  # of a known face's cells
@@ -44,7 +44,9 @@ class Sampler:
             self.cut = bool(changed.mean() > _CUT_SHARE)
             if frame.place.time_s is None and self._waited < _SMOOTH_FRAMES:
                 # Stills carry no time. Where neighbours hardly differ the rate is high, and drift can wait.
-                changed &= cv2.absdiff(preview, previous) > _ABRUPT_LEVELS
+                # A moving edge changes a thin line, and an arrival a patch.
+                patches = cv2.morphologyEx(cv2.absdiff(preview, previous), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+                changed &= patches > _ABRUPT_LEVELS
             if not (overdue or self.cut or _shows_news(changed, known_faces)):
                 return False
         self._examined, self._waited = preview, 0
