@@ -85,15 +85,18 @@ def enrol(
     gallery = ensure_gallery(service, actor, gallery_name, "vectors" if applications[0].upload.vectors else None)
     digests = [application.upload.digest() for application in applications]
     ticket = _ticket(actor, gallery, idempotency_key, applications, digests) if idempotency_key else None
-    prepared: list[_Prepared] = []
-    for position, (application, digest) in enumerate(zip(applications, digests, strict=True)):
-        dimension = prepared[0].views.shape[-1] if prepared else gallery.dimension
+    dimension = gallery.dimension or next((len(vector) for vector in applications[0].upload.vectors), None)
+
+    def prepare(position: int) -> _Prepared:
         try:
-            prepared.append(_prepare(service, gallery, application, digest, dimension))
+            return _prepare(service, gallery, applications[position], digests[position], dimension)
         except ServiceError as error:
             if len(applications) > 1:
                 error.details["position"] = position
             raise
+
+    each = map if gallery.features == "vectors" else service.extractor(gallery).workers.each
+    prepared = list(each(prepare, range(len(applications))))
     with STAGE.labels("store").time(), changing(service, gallery) as (connection, locked):
         outcomes = _earlier_outcomes(connection, ticket) if ticket else None
         if outcomes is None:

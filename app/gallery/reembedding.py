@@ -44,11 +44,15 @@ def _reembed(service: Service, gallery: Gallery, features: str, progress: Progre
         set_ids = [
             one.id for one in sets.page(connection, gallery.pk, offset=0, limit=sets.count(connection, gallery.pk))
         ]
-    embedded: dict[str, _Embedded] = {}
-    for set_id in set_ids:
+
+    def embed_set(set_id: str) -> _Embedded:
         with service.database.read() as connection:
             crops = sets.crops_of(connection, [set_id])[set_id]
-        embedded[set_id] = _embed(extractor, crops)
+        return _embed(extractor, crops)
+
+    embedded: dict[str, _Embedded] = {}
+    for set_id, result in zip(set_ids, extractor.workers.each(embed_set, set_ids), strict=True):
+        embedded[set_id] = result
         progress.report(len(embedded) / (len(set_ids) + 1))
 
     with changing(service, gallery) as (connection, locked):

@@ -9,7 +9,7 @@ from app.vision.frames import PREVIEW_STEP, Frame, Pixels
 
 _INTERVAL_S = 0.495  # a frame is considered in every half second, though times are rounded
 
-_CHANGED_LEVELS, _ABRUPT_LEVELS = 16, 24
+_CHANGED_LEVELS, _ABRUPT_LEVELS = 16, 32
 _SMOOTH_FRAMES = 10
 _NEW_FACE_CELLS = 2  # a 12-pixel face changes about this many cells of a preview
 _MOVED_SHARE = 0.4  # of a known face's cells
@@ -42,12 +42,13 @@ class Sampler:
         else:
             changed = cv2.absdiff(preview, self._examined) > _CHANGED_LEVELS
             self.cut = bool(changed.mean() > _CUT_SHARE)
+            elsewhere = changed.copy()
             if frame.place.time_s is None and self._waited < _SMOOTH_FRAMES:
                 # Stills carry no time. Where neighbours hardly differ the rate is high, and drift can wait.
+                changed &= cv2.absdiff(preview, previous) > _ABRUPT_LEVELS
                 # A moving edge changes a thin line, and an arrival a patch.
-                patches = cv2.morphologyEx(cv2.absdiff(preview, previous), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-                changed &= patches > _ABRUPT_LEVELS
-            if not (overdue or self.cut or _shows_news(changed, known_faces)):
+                elsewhere = cv2.erode(changed.view(np.uint8), np.ones((2, 2), np.uint8)) > 0
+            if not (overdue or self.cut or _shows_news(changed, elsewhere, known_faces)):
                 return False
         self._examined, self._waited = preview, 0
         return True
@@ -60,8 +61,8 @@ class Sampler:
         return time_s + period_s - self._considered_at > _INTERVAL_S
 
 
-def _shows_news(changed: NDArray[np.bool], known_faces: list[Box]) -> bool:
-    elsewhere = changed.copy()
+def _shows_news(changed: NDArray[np.bool], elsewhere: NDArray[np.bool], known_faces: list[Box]) -> bool:
+    """Whether a known face has `changed`, or something has `elsewhere`, from which this clears their heads."""
     for box in known_faces:
         x, y, width, height = (side / PREVIEW_STEP for side in box)
         face = changed[int(y) : int(y + height) + 1, int(x) : int(x + width) + 1]

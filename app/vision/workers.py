@@ -13,6 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_LANES = 4
+_UNDER_WAY = 64
 _NAME = "lane"
 _QUIET_S = 0.25  # since two requests last met
 
@@ -46,6 +47,15 @@ class Workers(ThreadPoolExecutor):
         finally:
             with self._counting:
                 self._busy -= 1
+
+    def each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """For work that itself uses the lanes, and so must not wait in one. Results come in order."""
+        if len(items) < 2:
+            yield from map(work, items)
+            return
+        with ThreadPoolExecutor(self.lanes) as callers:
+            for start in range(0, len(items), _UNDER_WAY):
+                yield from callers.map(work, items[start : start + _UNDER_WAY])
 
     def in_shares(self, work: Callable[[Sequence[Item]], Result], items: Sequence[Item], most: int) -> list[Result]:
         """Apply `work` to even shares of at most `most` items, in order."""
