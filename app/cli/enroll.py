@@ -43,7 +43,7 @@ def enroll(
             outcomes = zip(sets, pool.map(lambda one: _enrol(client, one[0], one[1], options), sets), strict=True)
             for (name, files), outcome in progress.track(outcomes, len(sets), description="Enrolling"):
                 if isinstance(outcome, BadRequest | Conflict):
-                    _report_refusal(name, outcome)
+                    _report_refusal(name, outcome, files)
                 else:
                     enrolled.append(outcome)
                     _report_doubts(outcome, files)
@@ -67,9 +67,11 @@ def _enrol(client: Client, name: str, files: list[Path], options: dict[str, Any]
             key = hashlib.sha256(key.encode()).hexdigest()  # it is meant to be stored anew
 
 
-def _report_refusal(name: str, error: BadRequest | Conflict) -> None:
-    boxes = [",".join(map(str, face["box"])) for face in error.problem.get("faces", []) if face["index"] == 0]
-    complain(f"{name}: {error} {' '.join(boxes)}")
+def _report_refusal(name: str, error: BadRequest | Conflict, files: list[Path]) -> None:
+    complain(f"{name}: {error}")
+    first_seen = {face["person"]: face for face in reversed(error.problem.get("faces", []))}
+    for person, face in sorted(first_seen.items()):
+        note(f"  person {person + 1}: --box {','.join(map(str, face['box']))} in {files[face['file']]}")
 
 
 def _report_doubts(enrolment: Enrolment, files: list[Path]) -> None:

@@ -74,6 +74,13 @@ def retention(
 
 
 @cli.command()
+def uncalibrate(name: Name = None) -> None:
+    """Drop the thresholds that `facehull calibrate` fitted, and go back to the shipped ones."""
+    with connect(name) as client:
+        say(f"{client.reset_calibration()['name']} has no site calibration now.")
+
+
+@cli.command()
 def delete(name: str, yes: Yes = False) -> None:
     """Erase a gallery, with its subjects and the keys bound to it."""
     if not yes:

@@ -38,6 +38,7 @@ class NewGallery(MatchOptions):
 
 class GalleryChanges(Strict):
     retention_days: RetentionDays = None
+    calibration: Annotated[dict[str, None], Field(max_length=0)] = Field({}, description="`{}` drops site thresholds.")
 
 
 class GalleryReply(BaseModel):

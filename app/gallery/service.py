@@ -23,7 +23,7 @@ _WEAKER = f"Using {FALLBACK_FEATURES} features, which are far less accurate than
 _UPGRADE = "`facehull galleries reembed` upgrades a gallery from its stored crops."
 MODELS_MISSING = f"The face models are missing. {_WEAKER} {model_files.HOW_TO_GET} Then {_UPGRADE}"
 
-_HUB_ANSWER_S, _DOWNLOAD_S = 4, 300
+_HUB_ANSWER_S, _DOWNLOAD_S = 8, 300
 
 
 def open_catalog(settings: Settings) -> Catalog:

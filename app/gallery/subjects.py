@@ -54,7 +54,7 @@ class SetReply(BaseModel):
 
 
 def no_such_subject() -> NotFound:
-    return NotFound("subject_not_found", "There is no such subject. GET /subjects lists them with their ids.")
+    return NotFound("subject_not_found", "There is no such subject. `facehull subjects` or GET /subjects lists them.")
 
 
 def _no_such_set() -> NotFound:

@@ -158,6 +158,9 @@ class Client:
     def set_retention(self, days: float | None, *, gallery: str | None = None) -> t.Gallery:
         return cast(t.Gallery, self._call("PATCH", self._gallery_path(gallery), {"retention_days": days}))
 
+    def reset_calibration(self, *, gallery: str | None = None) -> t.Gallery:
+        return cast(t.Gallery, self._call("PATCH", self._gallery_path(gallery), {"calibration": {}}))
+
     def delete_gallery(self, name: str) -> None:
         self._call("DELETE", f"/galleries/{_segment(name)}")
 

@@ -122,6 +122,8 @@ def test_calibration_lets_a_vectors_gallery_name_people_at_the_rate_asked(shared
     assert client.identify(vectors=frames(centres[4]))["results"][0]["subject"] == "4"
     named = sum(client.identify(vectors=one)["results"][0]["decision"] == "match" for one in strangers(200))
     assert 1 <= named <= 10
+    assert client.set_retention(30)["calibrated"] == {"rh-l2": 0.05}
+    assert (client.reset_calibration()["calibrated"], client.reset_calibration()["retention_days"]) == ({}, 30)
 
 
 def test_calibration_takes_images_and_skips_sets_without_a_face(server):
