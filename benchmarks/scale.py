@@ -77,16 +77,17 @@ def main(subjects=1_000_000):
         server.stop()
         rows.append(("From start to ready", shown(seconds(server.start))))
         frames = unit_rows(vectors[12] + 0.08 * rng.normal(size=(4, 128)))
-        faiss.omp_set_num_threads(1)  # for one query it is quicker so
         exact = faiss.IndexFlatIP(128)
         exact.add(vectors[:filled])
         mean = unit_rows(frames.mean(axis=0, keepdims=True)).astype(np.float32)
         ours = poster(server, client.gallery, frames)
         assert int(ours().json()["results"][0]["ranking"][0]["subject"]) == exact.search(mean, 5)[1][0, 0]
-        before, after = median_seconds(lambda: exact.search(mean, 5), 21), median_seconds(ours, 21)
-        rows.append(
-            ("One search", f"faiss {shown(before)}, facehull {shown(after)}: {after / before:.2f} times as long")
-        )
+        after = median_seconds(ours, 21)
+        for threads in (faiss.omp_get_max_threads(), 1):
+            faiss.omp_set_num_threads(threads)
+            before = median_seconds(lambda: exact.search(mean, 5), 21)
+            times = f"faiss {shown(before)}, facehull {shown(after)}: {after / before:.2f} times as long"
+            rows.append((f"One search, faiss on {threads} threads", times))
         rows.append(("Memory after it", f"{psutil.Process(server.process.pid).memory_info().rss / MB:,.0f} MB"))
         subject = next(client.subjects())
         rows.append(("Erasing the first subject", shown(seconds(lambda: client.delete_subject(subject["id"])))))
