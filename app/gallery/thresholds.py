@@ -25,6 +25,7 @@ _CONFIDENCE = 0.95
 _TAIL_SHARE = 0.05
 _LEAST_TAIL_SAMPLES = 10
 _SHRINK_LIMIT = 0.8
+_MOST_FRAMES_BEYOND = 3  # times the largest set measured; further frames of one recording add little
 _CUT_OFF_COVERAGES = (0.5, 0.9)  # from a crop of the features alone to one of the whole head
 
 
@@ -42,6 +43,10 @@ class Table:
     def at(self, size: int, frames: int, quality: float) -> float:
         plane = np.tensordot(_blend(math.log(size), np.log(self.sizes)), self.thresholds, 1)
         by_quality = _blend(math.log(frames), np.log(self.frames)) @ plane
+        if frames > self.frames[-1]:  # the rise from few frames to more goes on, since averaging leaves what is shared
+            rise = np.maximum(0, np.mean(self.thresholds[:, -1] - self.thresholds[:, 0], axis=0))
+            beyond = min(frames / self.frames[-1], _MOST_FRAMES_BEYOND)
+            by_quality = by_quality + rise * math.log(beyond, self.frames[-1] / self.frames[0])
         growth = self.tails[-1] * max(0, math.log(size / self.sizes[-1]))
         return float(_blend(quality, np.array(self.qualities)) @ by_quality) + growth
 
